@@ -1,0 +1,36 @@
+# Each folder lists its own files in a local.am; this file holds what they have in common.
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+  -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wfloat-conversion $(WERROR)
+
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -I$(srcdir)/runtime -I$(builddir)/grammar \
+  $(GLIB_CFLAGS) $(CJSON_CFLAGS) $(EXPAT_CFLAGS) $(LLVM_CFLAGS)
+# Fused multiply-add would make results depend on the processor.
+AM_CFLAGS = -std=c11 -ffp-contract=off -pthread $(WARNINGS)
+LDADD = libbtqc.a $(GLIB_LIBS) $(CJSON_LIBS) $(EXPAT_LIBS) $(LLVM_LIBS) -lm
+
+noinst_LIBRARIES = libbtqc.a
+libbtqc_a_SOURCES =
+nodist_libbtqc_a_SOURCES =
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+TESTS =
+# The sources of the one Criterion program.
+unit_tests =
+
+include runtime/local.am
+include src/base/local.am
+include src/lang/local.am
+include src/policy/local.am
+include src/tree/local.am
+include src/emit/local.am
+include src/sim/local.am
+include src/synth/local.am
+include src/driver/local.am
+include src/cli/local.am
+include examples/local.am
+include tests/local.am

@@ -1,0 +1,83 @@
+/* Conditions on an agent's observations, for `requires`, `never` and trees. They are immutable and
+ * may share parts. They cannot fail: ints wrap around, an int divided by zero is zero, and a float
+ * that does not fit an int becomes the nearest one that does (a NaN, zero). */
+#ifndef BTQC_POLICY_CONDITION_H
+#define BTQC_POLICY_CONDITION_H
+
+#include "policy/interface.h"
+
+/* Buckets `first` to `last`, both included. */
+typedef struct {
+    int32_t first, last;
+} BucketRange;
+
+typedef enum {
+    CONDITION_CONSTANT, /* `value` */
+    /* `observation` is in one of `ranges`, which rise and neither touch nor overlap. Every test of
+     * one observation that cuts only at bucket edges takes this form. */
+    CONDITION_BUCKETS,
+    CONDITION_INPUT, /* the sanitized raw value of `observation`; a bool is always a bucket test */
+    /* OPERATION_OR to OPERATION_SQRT. `and` and `or` have two operands or more. */
+    CONDITION_OPERATION,
+    CONDITION_CONDITIONAL, /* [0] ? [1] : [2] */
+    CONDITION_WIDEN,       /* an int to a float */
+    /* Only in a tree inside a spec: a test that reads more than observations. The simulator has it
+     * compiled, as test number `spec_test`. */
+    CONDITION_SPEC_TEST
+} ConditionKind;
+
+/* The parts of a condition may be numbers; the whole is a bool. */
+struct Condition {
+    ConditionKind kind;
+    TypeKind type; /* bool, int or float; an enum is an int */
+    Operation operation;
+    BtqValue value;
+    int32_t observation;
+    const BucketRange *ranges;
+    int32_t range_count;
+    const Condition *const *operands;
+    int32_t operand_count;
+    int32_t spec_test;
+    /* Part of a test that counts once in a tree's size, as the `or` of `hp in {3, 70}` is. */
+    bool is_one_test;
+};
+
+/* Gathers the tests that only the simulator can make. */
+typedef struct {
+    const Agent *agent;
+    const Expression *expression;
+} SpecTest;
+
+/* Translates a checked bool expression, with constants and simple function calls worked in. Parts
+ * that read more than observations are appended to `spec_tests` (of SpecTest); where that is null
+ * they are diagnosed, and the result is null. */
+const Condition *condition_from_expression(Arena *arena, const Interface *interface,
+                                           const Agent *agent, const Expression *expression,
+                                           GArray *spec_tests, Diagnostics *diagnostics);
+
+const Condition *condition_constant(Arena *arena, bool value);
+const Condition *condition_buckets(Arena *arena, int32_t observation, const BucketRange *ranges,
+                                   int32_t range_count);
+
+/* `observation OPERATION value`, as a bucket test if it cuts at an edge. */
+const Condition *condition_compare(Arena *arena, const Interface *interface, int32_t observation,
+                                   Operation operation, BtqValue value);
+const Condition *condition_not(Arena *arena, const Condition *operand);
+const Condition *condition_and(Arena *arena, const Condition *left, const Condition *right);
+const Condition *condition_or(Arena *arena, const Condition *left, const Condition *right);
+
+/* `inputs` are raw, one per observation. There must be no spec test inside. */
+bool condition_holds(const Condition *condition, const Interface *interface,
+                     const BtqValue *inputs);
+
+/* Whether the discrete state alone decides it. */
+bool condition_is_discrete(const Condition *condition, const Interface *interface);
+
+/* Its share of a tree's size. */
+size_t condition_test_count(const Condition *condition);
+
+/* As .bt source, in the words that a person would choose: `hp <= hurt`, `not armed`, `x in 2..4`.
+ */
+void condition_print(GString *out, const Condition *condition, const Interface *interface);
+
+#endif
