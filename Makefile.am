@@ -7,6 +7,8 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -I$(srcdir)/runtime -I$(buildd
   $(GLIB_CFLAGS) $(CJSON_CFLAGS) $(EXPAT_CFLAGS) $(LLVM_CFLAGS)
 # Fused multiply-add would make results depend on the processor.
 AM_CFLAGS = -std=c11 -ffp-contract=off -pthread $(WARNINGS)
+# A loaded simulator calls the runtime in the program that loads it, so all of that is linked in.
+AM_LDFLAGS = $(EXPORT_RUNTIME) $(filter runtime/%,$(libbtqc_a_OBJECTS))
 LDADD = libbtqc.a $(GLIB_LIBS) $(CJSON_LIBS) $(EXPAT_LIBS) $(LLVM_LIBS) -lm
 
 noinst_LIBRARIES = libbtqc.a
@@ -17,7 +19,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = LICENSE .clang-format .clang-tidy runtime/exports.list
 TESTS =
 # The sources of the one Criterion program.
 unit_tests =

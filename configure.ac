@@ -3,13 +3,25 @@ AC_INIT([btqc], [0.1.0])
 AC_CONFIG_AUX_DIR([.build-aux])
 AC_CONFIG_SRCDIR([src/base/arena.c])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+: "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS], [$AR_FLAGS])
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SEARCH_LIBS([dlopen], [dl])
+
+# Only the runtime is exported: any other name could take the place of one in a game's own code.
+AC_MSG_CHECKING([whether the linker takes --dynamic-list])
+saved_ldflags=$LDFLAGS
+LDFLAGS="$LDFLAGS -Wl,--dynamic-list=$srcdir/runtime/exports.list"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()],
+  [AC_MSG_RESULT([yes]); EXPORT_RUNTIME='-Wl,--dynamic-list=$(srcdir)/runtime/exports.list'],
+  [AC_MSG_RESULT([no]); EXPORT_RUNTIME=-rdynamic])
+LDFLAGS=$saved_ldflags
+AC_SUBST([EXPORT_RUNTIME])
 
 AC_CHECK_PROGS([FLEX], [flex])
 AS_IF([test -z "$FLEX"], [AC_MSG_ERROR([flex is required])])
