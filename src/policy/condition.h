@@ -38,6 +38,7 @@ struct Condition {
     const Condition *const *operands;
     int32_t operand_count;
     int32_t spec_test;
+    const char *spec_text; /* the spec test as it was written */
     /* Part of a test that counts once in a tree's size, as the `or` of `hp in {3, 70}` is. */
     bool is_one_test;
 };
@@ -46,6 +47,8 @@ struct Condition {
 typedef struct {
     const Agent *agent;
     const Expression *expression;
+    Span obstacle;      /* the part that no condition can express */
+    const char *reason; /* why, to follow "this": "reads the game's state" */
 } SpecTest;
 
 /* Translates a checked bool expression, with constants and simple function calls worked in. Parts
@@ -59,12 +62,60 @@ const Condition *condition_constant(Arena *arena, bool value);
 const Condition *condition_buckets(Arena *arena, int32_t observation, const BucketRange *ranges,
                                    int32_t range_count);
 
+/* The same test in a form whose size survives printing: a constant for no bucket or all, and an
+ * `or` of ranges where the language has no one test for the set. */
+const Condition *condition_in_buckets(Arena *arena, const Interface *interface, int32_t observation,
+                                      const BucketRange *ranges, int32_t range_count);
+
+/* The observation has one of these values. The ranks rise, and may pass its range. */
+const Condition *condition_in_ranks(Arena *arena, const Interface *interface, int32_t observation,
+                                    const Ranks *ranks, size_t count);
+
+/* The same if that is a constant or one bucket test; otherwise null. */
+const Condition *condition_at_edges(Arena *arena, const Interface *interface, int32_t observation,
+                                    const Ranks *ranks, size_t count);
+
+/* The ranks for which `OPERATION value` holds; gives how many ranges that takes. */
+size_t comparison_ranks(Operation operation, int64_t value, Ranks ranks[2]);
+
 /* `observation OPERATION value`, as a bucket test if it cuts at an edge. */
 const Condition *condition_compare(Arena *arena, const Interface *interface, int32_t observation,
                                    Operation operation, BtqValue value);
 const Condition *condition_not(Arena *arena, const Condition *operand);
 const Condition *condition_and(Arena *arena, const Condition *left, const Condition *right);
 const Condition *condition_or(Arena *arena, const Condition *left, const Condition *right);
+
+/* An `and` or an `or` of any number of operands. Like the three above, it works constants out. */
+const Condition *condition_join(Arena *arena, Operation operation, const Condition *const *operands,
+                                size_t count);
+
+/* The numbers inside a condition, and comparisons of them. */
+const Condition *condition_number(Arena *arena, TypeKind type, BtqValue value);
+const Condition *condition_input(Arena *arena, const Interface *interface, int32_t observation);
+
+/* `shape` with these operands, which are copied; a constant if they all are. */
+const Condition *condition_apply(Arena *arena, Condition shape, const Condition *const *operands,
+                                 int32_t count);
+
+/* An `and` of two bounds or an `or` of equalities, all on one subject, as a single `in`. */
+const Condition *condition_as_one_test(Arena *arena, const Condition *condition);
+
+static inline bool condition_is_operation(const Condition *condition, Operation operation)
+{
+    return condition->kind == CONDITION_OPERATION && condition->operation == operation;
+}
+
+static inline bool operation_compares(Operation operation)
+{
+    return operation >= OPERATION_EQUAL && operation <= OPERATION_GREATER_EQUAL;
+}
+
+/* What any part of a condition comes to; a bool is 0 or 1. A constant needs no interface. */
+BtqValue condition_evaluate(const Condition *condition, const Interface *interface,
+                            const BtqValue *inputs);
+
+/* Bit N is set if it reads observation N. */
+uint64_t condition_observations(const Condition *condition);
 
 /* `inputs` are raw, one per observation. There must be no spec test inside. */
 bool condition_holds(const Condition *condition, const Interface *interface,
@@ -79,5 +130,13 @@ size_t condition_test_count(const Condition *condition);
 /* As .bt source, in the words that a person would choose: `hp <= hurt`, `not armed`, `x in 2..4`.
  */
 void condition_print(GString *out, const Condition *condition, const Interface *interface);
+
+/* The same in a file that declares other things too: a bucket or a member whose name is in `taken`,
+ * a set of strings, is written in full. */
+void condition_print_among(GString *out, const Condition *condition, const Interface *interface,
+                           GHashTable *taken);
+
+/* Whether the language has one test for just these buckets. */
+bool buckets_are_one_test(const Observation *observation, const BucketRange *ranges, int32_t count);
 
 #endif

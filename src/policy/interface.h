@@ -12,6 +12,7 @@ typedef struct Condition Condition;
 typedef uint32_t StateIndex;
 
 enum { TABLE_VALUE_LIMIT = 1 << 28, TABLE_STATE_WARNING = 1 << 20, NO_ACTION = -1 };
+enum { EVEN_BUCKET_LIMIT = 1 << 20 };
 
 typedef struct {
     const char *name;
@@ -86,6 +87,26 @@ BtqValue observation_sample(const Observation *observation, int32_t bucket);
 /* The name of a named bucket or of an enum's member; null for other buckets. */
 const char *observation_bucket_name(const Observation *observation, int32_t bucket);
 
+/* The values of an observation in rising order, so that ints and floats can be cut up alike. An int
+ * is its own rank; neighbouring floats have neighbouring ranks, and both zeros have rank 0. */
+typedef struct {
+    int64_t first, last; /* empty if `first > last` */
+} Ranks;
+
+int64_t observation_rank(const Observation *observation, BtqValue value);
+BtqValue observation_value(const Observation *observation, int64_t rank);
+Ranks observation_ranks(const Observation *observation);
+Ranks observation_bucket_ranks(const Observation *observation, int32_t first, int32_t last);
+
+/* Whether its type, range and edges are those of the other, whatever the names. */
+bool observation_is_cut_alike(const Observation *observation, const Observation *other);
+
+/* As a .bt file writes it: "bool", "0..100", an enum's name. */
+void observation_print_type(GString *out, const Observation *observation);
+
+/* A raw value, as a literal: "true", "-3", "0.5", or an enum's bare member. */
+void observation_print_value(GString *out, const Observation *observation, BtqValue value);
+
 StateIndex interface_state(const Interface *interface, const BtqValue *inputs);
 int32_t interface_state_bucket(const Interface *interface, StateIndex state, int32_t observation);
 
@@ -96,6 +117,9 @@ bool interface_is_available(const Interface *interface, const BtqValue *inputs, 
 
 /* Whether no `never` rules these inputs out. */
 bool interface_is_valid(const Interface *interface, const BtqValue *inputs);
+
+/* Exact, unless a `never` ties together too many values to work through; then it may be too high.
+ */
 double interface_count_valid_states(const Interface *interface);
 
 #endif

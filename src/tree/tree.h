@@ -28,6 +28,7 @@ struct Tree {
     const char *doc;
     int32_t instance; /* the N of `tree main[N]`, or EVERY_INSTANCE */
     const Node *root;
+    Span span; /* empty unless the tree was read from source */
 };
 
 /* One agent's interface and trees. */
@@ -53,6 +54,8 @@ const TreeFile *tree_file_from_model(Arena *arena, const Model *model, Diagnosti
 const Tree *behavior_find_tree(const Behavior *behavior, const char *name, int32_t instance);
 
 Node *node_action(Arena *arena, int32_t action);
+Node *node_subtree(Arena *arena, const Tree *subtree);
+Node *node_check(Arena *arena, const Condition *condition);
 Node *node_when(Arena *arena, const Condition *condition, const Node *child);
 
 /* Any node with children; the list is copied. */
@@ -68,5 +71,10 @@ typedef struct {
 } TreeMeasure;
 
 TreeMeasure tree_measure(const Node *root);
+
+/* Calls `visit` on each node in reading order, entering a subtree only the first time that it is
+ * named. `entered` is the set of those subtrees; it may be null, or be kept across calls. */
+void node_visit(const Node *node, GHashTable *entered, void (*visit)(const Node *, void *),
+                void *user);
 
 #endif
