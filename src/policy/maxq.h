@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     const MaxQTable *tables;
     size_t table_count;
-    /* States to which a file's rows gave several actions; the most visited was kept. */
+    /* States to which a file's rows gave several actions; the most common was kept, and of
+     * those the most valuable. */
     size_t conflict_count;
 } MaxQFile;
 
