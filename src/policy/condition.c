@@ -61,6 +61,26 @@ static Condition bool_operation(Operation operation)
     return (Condition){.kind = CONDITION_OPERATION, .type = TYPE_BOOL, .operation = operation};
 }
 
+const Condition *condition_relate(Arena *arena, Operation operation, const Condition *left,
+                                  const Condition *right)
+{
+    return condition_apply(arena, bool_operation(operation), (const Condition *[]){left, right}, 2);
+}
+
+const Condition *condition_choose(Arena *arena, const Condition *test, const Condition *then,
+                                  const Condition *otherwise)
+{
+    if (then->type == TYPE_BOOL && then->kind == CONDITION_CONSTANT)
+        return then->value.integer != 0
+                   ? condition_or(arena, test, otherwise)
+                   : condition_and(arena, condition_not(arena, test), otherwise);
+    if (otherwise->type == TYPE_BOOL && otherwise->kind == CONDITION_CONSTANT)
+        return otherwise->value.integer != 0 ? condition_or(arena, condition_not(arena, test), then)
+                                             : condition_and(arena, test, then);
+    return condition_apply(arena, (Condition){.kind = CONDITION_CONDITIONAL, .type = then->type},
+                           (const Condition *[]){test, then, otherwise}, 3);
+}
+
 const Condition *condition_not(Arena *arena, const Condition *operand)
 {
     if (condition_is_operation(operand, OPERATION_NOT))
@@ -109,6 +129,21 @@ const Condition *condition_as_one_test(Arena *arena, const Condition *condition)
     Condition *marked = condition_new(arena, *condition);
     marked->is_one_test = true;
     return marked;
+}
+
+int32_t buckets_complement(const Observation *observation, const BucketRange *ranges, int32_t count,
+                           BucketRange *rest)
+{
+    int32_t rest_count = 0;
+    int64_t next = 0;
+    for (int32_t number = 0; number <= count; number++) {
+        int64_t end = number < count ? ranges[number].first : observation->bucket_count;
+        if (next < end)
+            rest[rest_count++] = (BucketRange){(int32_t)next, (int32_t)(end - 1)};
+        if (number < count)
+            next = (int64_t)ranges[number].last + 1;
+    }
+    return rest_count;
 }
 
 bool buckets_are_one_test(const Observation *observation, const BucketRange *ranges, int32_t count)
@@ -191,8 +226,7 @@ const Condition *condition_at_edges(Arena *arena, const Interface *interface, in
 static const Condition *compare_raw(Arena *arena, const Condition *input, Operation operation,
                                     BtqValue value)
 {
-    const Condition *operands[] = {input, condition_number(arena, input->type, value)};
-    return condition_apply(arena, bool_operation(operation), operands, 2);
+    return condition_relate(arena, operation, input, condition_number(arena, input->type, value));
 }
 
 /* Of two neighbouring floats, the one that a person wrote is the one with fewer digits. */

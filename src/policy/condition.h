@@ -48,7 +48,7 @@ typedef struct {
     const Agent *agent;
     const Expression *expression;
     Span obstacle;      /* the part that no condition can express */
-    const char *reason; /* why, to follow "this": "reads the game's state" */
+    const char *reason; /* why, to follow "it": "calls the game's own code" */
 } SpecTest;
 
 /* Translates a checked bool expression, with constants and simple function calls worked in. Parts
@@ -97,6 +97,12 @@ const Condition *condition_input(Arena *arena, const Interface *interface, int32
 const Condition *condition_apply(Arena *arena, Condition shape, const Condition *const *operands,
                                  int32_t count);
 
+/* A comparison of two numbers as it stands, with no search for a bucket's edge. */
+const Condition *condition_relate(Arena *arena, Operation operation, const Condition *left,
+                                  const Condition *right);
+const Condition *condition_choose(Arena *arena, const Condition *test, const Condition *then,
+                                  const Condition *otherwise);
+
 /* An `and` of two bounds or an `or` of equalities, all on one subject, as a single `in`. */
 const Condition *condition_as_one_test(Arena *arena, const Condition *condition);
 
@@ -135,6 +141,11 @@ void condition_print(GString *out, const Condition *condition, const Interface *
  * a set of strings, is written in full. */
 void condition_print_among(GString *out, const Condition *condition, const Interface *interface,
                            GHashTable *taken);
+
+/* Fills `rest`, which has room for one range more, with the other buckets; gives how many ranges.
+ */
+int32_t buckets_complement(const Observation *observation, const BucketRange *ranges, int32_t count,
+                           BucketRange *rest);
 
 /* Whether the language has one test for just these buckets. */
 bool buckets_are_one_test(const Observation *observation, const BucketRange *ranges, int32_t count);

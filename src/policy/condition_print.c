@@ -117,16 +117,8 @@ static int64_t set_size(BucketSet set)
 /* `room` holds one more range than the set. */
 static BucketSet complement(BucketSet set, BucketRange *room)
 {
-    BucketSet rest = {set.observation, room, 0};
-    int64_t next = 0;
-    for (int32_t number = 0; number <= set.count; number++) {
-        int64_t end = number < set.count ? set.ranges[number].first : set.observation->bucket_count;
-        if (next < end)
-            room[rest.count++] = (BucketRange){(int32_t)next, (int32_t)(end - 1)};
-        if (number < set.count)
-            next = (int64_t)set.ranges[number].last + 1;
-    }
-    return rest;
+    return (BucketSet){set.observation, room,
+                       buckets_complement(set.observation, set.ranges, set.count, room)};
 }
 
 static void print_listed(const Printer *printer, BucketSet set, BucketSet rest)
