@@ -120,6 +120,14 @@ static inline bool operation_compares(Operation operation)
 BtqValue condition_evaluate(const Condition *condition, const Interface *interface,
                             const BtqValue *inputs);
 
+/* What one part, other than an `and` or an `or`, makes of these values of its operands. */
+BtqValue condition_operate(const Condition *condition, const BtqValue *operands);
+
+/* Whether a test gives the same answer for all inputs within `box`, which has the ranks of each
+ * observation, and if so which. It may fail to see that, but never for a single input. */
+bool condition_is_settled(const Condition *test, const Interface *interface, const Ranks *box,
+                          bool *holds);
+
 /* Bit N is set if it reads observation N. */
 uint64_t condition_observations(const Condition *condition);
 

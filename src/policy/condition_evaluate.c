@@ -112,7 +112,7 @@ static float apply_to_floats(Operation operation, const BtqValue *operands)
     }
 }
 
-static BtqValue apply(const Condition *condition, const BtqValue *operands)
+BtqValue condition_operate(const Condition *condition, const BtqValue *operands)
 {
     if (condition->kind == CONDITION_WIDEN)
         return (BtqValue){.real = (float)operands[0].integer};
@@ -162,7 +162,7 @@ BtqValue condition_evaluate(const Condition *condition, const Interface *interfa
     BtqValue operands[3] = {{0}};
     for (int32_t number = 0; number < condition->operand_count; number++)
         operands[number] = condition_evaluate(condition->operands[number], interface, inputs);
-    return apply(condition, operands);
+    return condition_operate(condition, operands);
 }
 
 bool condition_holds(const Condition *condition, const Interface *interface, const BtqValue *inputs)
