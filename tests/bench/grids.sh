@@ -1,0 +1,2 @@
+# The cost of a step toward a target, in CPU time, on small and large maps.
+./grid-cases
