@@ -101,6 +101,12 @@ Ranks observation_bucket_ranks(const Observation *observation, int32_t first, in
 /* Whether its type, range and edges are those of the other, whatever the names. */
 bool observation_is_cut_alike(const Observation *observation, const Observation *other);
 
+/* Whether a raw value means the same to both: the ranges may differ, but not an enum's members. */
+bool observation_has_same_type(const Observation *observation, const Observation *other);
+
+/* For a message: the type, with an enum's members. */
+void observation_describe_type(GString *out, const Observation *observation);
+
 /* As a .bt file writes it: "bool", "0..100", an enum's name. */
 void observation_print_type(GString *out, const Observation *observation);
 

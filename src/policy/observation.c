@@ -1,5 +1,6 @@
 /* One observation's values: their order, and the buckets that they fall in. */
 #include <math.h>
+#include <string.h>
 
 #include "base/numbers.h"
 #include "btq_math.h"
@@ -151,4 +152,26 @@ void observation_print_type(GString *out, const Observation *observation)
     } else {
         g_string_append(out, "int");
     }
+}
+
+bool observation_has_same_type(const Observation *observation, const Observation *other)
+{
+    if (observation->type != TYPE_ENUM || other->type != TYPE_ENUM)
+        return observation->type == other->type;
+    const Enumeration *own = observation->enumeration;
+    bool is_same = own->member_count == other->enumeration->member_count;
+    for (int32_t member = 0; is_same && member < own->member_count; member++)
+        is_same = strcmp(own->members[member], other->enumeration->members[member]) == 0;
+    return is_same;
+}
+
+void observation_describe_type(GString *out, const Observation *observation)
+{
+    observation_print_type(out, observation);
+    if (observation->type != TYPE_ENUM)
+        return;
+    for (int32_t member = 0; member < observation->enumeration->member_count; member++)
+        g_string_append_printf(out, "%s %s", member > 0 ? "," : " {",
+                               observation->enumeration->members[member]);
+    g_string_append(out, " }");
 }

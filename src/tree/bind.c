@@ -3,8 +3,6 @@
  * would do. */
 #include "tree/bind.h"
 
-#include <string.h>
-
 #include "base/suggest.h"
 
 typedef struct {
@@ -17,27 +15,6 @@ typedef struct {
     GHashTable *bound; /* conditions, nodes and trees, so that what was shared stays shared */
     const Observation *rescaled; /* one that a `nearest` would measure differently, if any */
 } Binding;
-
-static bool have_same_members(const Enumeration *enumeration, const Enumeration *other)
-{
-    for (int32_t member = 0; member < MIN(enumeration->member_count, other->member_count);
-         member++) {
-        if (strcmp(enumeration->members[member], other->members[member]) != 0)
-            return false;
-    }
-    return enumeration->member_count == other->member_count;
-}
-
-static void describe_type(GString *out, const Observation *observation)
-{
-    observation_print_type(out, observation);
-    if (observation->type != TYPE_ENUM)
-        return;
-    for (int32_t member = 0; member < observation->enumeration->member_count; member++)
-        g_string_append_printf(out, "%s %s", member > 0 ? "," : " {",
-                               observation->enumeration->members[member]);
-    g_string_append(out, " }");
-}
 
 static bool report_missing(const Binding *binding, const char *kind, const Suggestion *suggestion,
                            GError **error)
@@ -62,13 +39,12 @@ static bool match_observation(Binding *binding, int32_t number, GError **error)
         return report_missing(binding, "observation", &suggestion, error);
     }
     const Observation *other = &target->observations[binding->observations[number]];
-    if (own->type == other->type &&
-        (own->type != TYPE_ENUM || have_same_members(own->enumeration, other->enumeration)))
+    if (observation_has_same_type(own, other))
         return true;
     g_autoptr(GString) types = g_string_new(NULL);
-    describe_type(types, own);
+    observation_describe_type(types, own);
     g_string_append_printf(types, " in %s, but ", binding->path);
-    describe_type(types, other);
+    observation_describe_type(types, other);
     return error_set(error, ERROR_INPUT, "the observation '%s' of '%s' is %s in the spec",
                      own->name, target->name, types->str);
 }
@@ -222,6 +198,12 @@ static const Interface *bind_interface(Binding *binding)
     Interface *bound = arena_copy(binding->arena, target, 1, sizeof *target);
     Action *actions =
         arena_copy(binding->arena, target->actions, (size_t)target->action_count, sizeof *actions);
+    const Condition **nevers =
+        ARENA_ARRAY(binding->arena, const Condition *, binding->own->never_count);
+    for (size_t number = 0; number < binding->own->never_count; number++)
+        nevers[number] = bind_condition(binding, binding->own->nevers[number]);
+    bound->nevers = nevers;
+    bound->never_count = binding->own->never_count;
     bound->actions = actions;
     for (int32_t number = 0; number < binding->own->action_count; number++) {
         const Action *own = &binding->own->actions[number];

@@ -158,8 +158,7 @@ static void add_weight(Printer *printer, float weight)
 static void add_kind(Printer *printer, const Node *node)
 {
     g_string_append(printer->line, node_kind_name(node->kind));
-    if (node->kind == NODE_PARALLEL || node->kind == NODE_REPEAT || node->kind == NODE_RETRY ||
-        node->kind == NODE_COOLDOWN || node->kind == NODE_TIMEOUT)
+    if (node_kind_has_number(node->kind))
         g_string_append_printf(printer->line, " %d", node->number);
 }
 
@@ -191,7 +190,7 @@ static void print_node(Printer *printer, const Node *node, const char *comment)
         comment = both = g_strjoin("; ", comment, node->comment, NULL);
     else if (comment == NULL)
         comment = node->comment;
-    if (node->kind >= NODE_SELECTOR && node->kind <= NODE_NEAREST) {
+    if (node_kind_is_composite(node->kind)) {
         print_composite(printer, node, comment);
         return;
     }

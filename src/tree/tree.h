@@ -64,6 +64,31 @@ Node *node_composite(Arena *arena, NodeKind kind, const Node *const *children, s
 /* As written in source: "sticky selector". */
 const char *node_kind_name(NodeKind kind);
 
+/* Written with braces. */
+static inline bool node_kind_is_composite(NodeKind kind)
+{
+    return kind >= NODE_SELECTOR && kind <= NODE_NEAREST;
+}
+
+static inline bool node_kind_is_sequence(NodeKind kind)
+{
+    return kind == NODE_SEQUENCE || kind == NODE_REACTIVE_SEQUENCE;
+}
+
+/* Written with an N. */
+static inline bool node_kind_has_number(NodeKind kind)
+{
+    return kind == NODE_PARALLEL || kind == NODE_REPEAT || kind == NODE_RETRY ||
+           kind == NODE_COOLDOWN || kind == NODE_TIMEOUT;
+}
+
+/* What it does on a tick depends on earlier ticks. */
+static inline bool node_kind_has_memory(NodeKind kind)
+{
+    return kind == NODE_SEQUENCE || kind == NODE_STICKY_SELECTOR || kind == NODE_RANDOM ||
+           kind == NODE_NEAREST || kind == NODE_ONCE || node_kind_has_number(kind);
+}
+
 typedef struct {
     size_t size;  /* tests plus action leaves, counting each subtree that is reached once */
     size_t nodes; /* as written */
