@@ -30,9 +30,7 @@ struct BtqPaths {
     uint32_t *ring;
     size_t ring_words;
     uint64_t ring_end;
-    /* The newest field, which guides later searches on its map. */
-    uint64_t guide_fingerprint;
-    int32_t guide_index;
+    BtqGuide guide;
     Target targets[TARGET_SLOTS];
 };
 
@@ -44,6 +42,7 @@ BtqPaths *btq_paths_create(void)
 void btq_paths_destroy(BtqPaths *paths)
 {
     btq_searcher_free(&paths->searcher);
+    free(paths->guide.lengths);
     free(paths->ring);
     free(paths);
 }
@@ -120,8 +119,6 @@ static const uint32_t *make_field(BtqPaths *paths, const BtqGrid *grid, BtqCell 
 {
     uint32_t *field = place_field(paths, grid, btq_grid_index(grid, cell));
     btq_fill_field(&paths->searcher, grid, cell, field);
-    paths->guide_fingerprint = grid->fingerprint;
-    paths->guide_index = btq_grid_index(grid, cell);
     return field;
 }
 
@@ -154,9 +151,7 @@ static const uint32_t *regions_of(BtqPaths *paths, const BtqGrid *grid)
 static bool search_both_ways(BtqPaths *paths, const BtqGrid *grid, BtqCell from, BtqCell to,
                              BtqRoute *route)
 {
-    bool has_guide = paths->guide_fingerprint == grid->fingerprint;
-    BtqSearch search = {grid, from, to,
-                        has_guide ? find_field(paths, grid, paths->guide_index) : NULL,
+    BtqSearch search = {grid, from, to, btq_guide_for(&paths->guide, grid),
                         btq_nodes_per_field(btq_grid_area(grid))};
     BtqSearch brief = search;
     brief.node_limit =
@@ -168,6 +163,8 @@ static bool search_both_ways(BtqPaths *paths, const BtqGrid *grid, BtqCell from,
         brief.to = from;
         if (btq_search(&paths->searcher, &brief, route) && route->length == BTQ_UNREACHABLE)
             return true;
+        btq_guide_refit(&paths->guide, grid, paths->searcher.queue);
+        search.guide = btq_guide_for(&paths->guide, grid);
     }
     return btq_search(&paths->searcher, &search, route);
 }
@@ -182,10 +179,13 @@ static BtqRoute search_route(BtqPaths *paths, const BtqGrid *grid, BtqCell from,
     BtqRoute route;
     bool is_answered = search_both_ways(paths, grid, from, to, &route);
     uint64_t work = paths->searcher.work - work_before + SEARCH_OVERHEAD;
-    if (!is_answered)
-        route = btq_read_field(grid, make_field(paths, grid, to), from, to);
-    else
+    if (is_answered) {
         claim_target(paths, grid, btq_grid_index(grid, to))->work += work;
+    } else {
+        const uint32_t *field = make_field(paths, grid, to);
+        btq_guide_adopt(&paths->guide, grid, field);
+        route = btq_read_field(grid, field, from, to);
+    }
     if (need != NEEDS_STEP)
         claim_target(paths, grid, btq_grid_index(grid, from))->work += work;
     if (need == NEEDS_ANY_PATH || route.length == BTQ_UNREACHABLE)

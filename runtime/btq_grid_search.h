@@ -4,6 +4,9 @@
 
 #include "btq_grid.h"
 
+/* Compilers turn a loop of this fixed length into vector instructions even at -O2. */
+enum { BTQ_VECTOR_RUN = 32 };
+
 /* With the border. */
 static inline size_t btq_grid_area(const BtqGrid *grid)
 {
@@ -32,7 +35,7 @@ void btq_searcher_free(BtqSearcher *searcher);
 /* A search costs about as much as a field once it has made this many nodes. */
 static inline uint32_t btq_nodes_per_field(size_t area)
 {
-    return (uint32_t)(area / 3);
+    return (uint32_t)(area / 4);
 }
 
 /* A field holds, for each cell, the answer to BTQ_ASK_LENGTH toward one target, or 0 where the cell
@@ -46,12 +49,32 @@ void btq_fill_regions(BtqSearcher *searcher, const BtqGrid *grid, uint32_t *regi
 typedef struct {
     const BtqGrid *grid;
     BtqCell from, to;
-    const uint32_t *guide; /* any field of this map, or null */
+    const uint32_t *guide; /* the lengths of a BtqGuide that fits this map, or null */
     uint32_t node_limit;   /* at most btq_nodes_per_field */
 } BtqSearch;
 
 /* False if it gave up at the limit. */
 bool btq_search(BtqSearcher *searcher, const BtqSearch *search, BtqRoute *route);
+
+/* A field kept to guide searches, even after its target has moved and its map has changed. */
+typedef struct {
+    uint64_t fingerprint; /* of the map that it was last fitted to */
+    int32_t width, height, neighbours;
+    uint32_t *lengths;
+    size_t capacity;
+} BtqGuide;
+
+/* Does nothing if memory is short. */
+void btq_guide_adopt(BtqGuide *guide, const BtqGrid *grid, const uint32_t *field);
+
+/* Makes the guide fit this map, if that is much cheaper than a new field. */
+void btq_guide_refit(BtqGuide *guide, const BtqGrid *grid, int32_t *queue);
+
+/* Null unless the guide fits. */
+static inline const uint32_t *btq_guide_for(const BtqGuide *guide, const BtqGrid *grid)
+{
+    return guide->fingerprint == grid->fingerprint ? guide->lengths : NULL;
+}
 
 /* The searcher, and the fields that it has made. */
 typedef struct BtqPaths BtqPaths;

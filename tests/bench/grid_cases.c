@@ -28,7 +28,7 @@ static const Case cases[] = {
     {"moving target, long walls", 1000, WALLS, true, false, 1000},
     {"moving target, maze", 1000, MAZE, true, false, 1000},
     {"moving target, no path", 1000, SPLIT, true, false, 20000},
-    {"long walls, changing map", 1000, WALLS, true, true, 100},
+    {"long walls, changing map", 1000, WALLS, true, true, 500},
 };
 
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
     BtqGrids *grids;
     BtqGrid *map;
     BtqRandom random;
-    BtqCell hunter, target;
+    BtqCell hunter, target, changed;
     int32_t *lengths, *queue; /* of the plain search */
 } Chase;
 
@@ -98,9 +98,12 @@ static void move_world(Chase *chase)
     BtqCell cell;
     cell.x = (int32_t)btq_random_below(&chase->random, chase->rules->side);
     cell.y = (int32_t)btq_random_below(&chase->random, chase->rules->side);
-    if (btq_cell_distance(cell, chase->hunter) > 2 && btq_cell_distance(cell, chase->target) > 2)
-        btq_grid_set(chase->grids, &chase->map, cell,
-                     chase->rules->terrain == SCATTERED ? is_wall(chase, cell) : true);
+    /* The last cell to change is drawn afresh, so that the map keeps its character. */
+    btq_grid_set(chase->grids, &chase->map, chase->changed, is_wall(chase, chase->changed));
+    if (btq_cell_distance(cell, chase->hunter) > 2 && btq_cell_distance(cell, chase->target) > 2) {
+        btq_grid_set(chase->grids, &chase->map, cell, !btq_grid_blocked(chase->map, cell));
+        chase->changed = cell;
+    }
 }
 
 static int32_t plain_search(Chase *chase)

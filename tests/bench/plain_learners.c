@@ -1,5 +1,5 @@
 /* Q-learners for Taxi and CartPole as a C programmer would write them: the game inline, a static
- * table, a fast generator, epsilon-greedy choice with random ties, and no run-time checks. They are
+ * table, a fast generator, epsilon-greedy choice, and no run-time checks. They are
  * the baseline for btqc's generated learners, with the same games, buckets and settings.
  *
  * Usage: plain-learners taxi|cart_pole STEPS. Prints the keys of `btqc train --json`. */
@@ -46,15 +46,8 @@ static inline int choose(const float *values, int count, uint64_t *random)
     if (fraction(random) < EPSILON)
         return below(random, count);
     int best = 0;
-    int ties = 1;
-    for (int action = 1; action < count; action++) {
-        if (values[action] > values[best]) {
-            best = action;
-            ties = 1;
-        } else if (values[action] == values[best] && below(random, ++ties) == 0) {
-            best = action;
-        }
-    }
+    for (int action = 1; action < count; action++)
+        best = values[action] > values[best] ? action : best;
     return best;
 }
 

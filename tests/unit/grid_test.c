@@ -167,6 +167,12 @@ static void draw_map(Trial *trial, int longest_side)
     }
 }
 
+static void erase_map(Trial *trial)
+{
+    g_free(trial->walls);
+    g_free(trial->lengths);
+}
+
 /* A target that wanders, waits and jumps, on a map with a door and the odd new barrier. */
 static void chase(Trial *trial, int ticks)
 {
@@ -194,8 +200,7 @@ static void check_random_maps(int count, int longest_side)
     for (int i = 0; i < count; i++) {
         draw_map(&trial, longest_side);
         chase(&trial, 60);
-        g_free(trial.walls);
-        g_free(trial.lengths);
+        erase_map(&trial);
     }
     btq_grids_destroy(trial.grids);
 }
@@ -213,6 +218,47 @@ Test(grid, small_maps_agree_with_the_definitions)
 Test(grid, large_maps_agree_with_the_definitions)
 {
     check_random_maps(16, 250);
+}
+
+Test(grid, a_guide_keeps_searches_right_as_the_map_changes)
+{
+    Trial trial = {.grids = btq_grids_create(), .random = {4}};
+    BtqSearcher searcher = {0};
+    cr_assert(btq_searcher_reserve(&searcher, 20000));
+    BtqGuide guide = {0};
+    int guided = 0;
+    for (int map = 0; map < 300; map++) {
+        draw_map(&trial, 24);
+        BtqSearch search = {.grid = trial.grid, .node_limit = btq_nodes_per_field(searcher.area)};
+        uint32_t field[26 * 26];
+        if (btq_grid_free_cell(trial.grid, &trial.random, &search.to)) {
+            btq_fill_field(&searcher, trial.grid, search.to, field);
+            btq_guide_adopt(&guide, trial.grid, field);
+        }
+        for (int change = 0; change < 40; change++) {
+            set_wall(&trial, any_cell(&trial), below(&trial, 2));
+            btq_guide_refit(&guide, trial.grid, searcher.queue);
+            search.guide = btq_guide_for(&guide, trial.grid);
+            search.from = any_cell(&trial);
+            search.to = any_cell(&trial);
+            measure(&trial, search.to);
+            int length = length_from(&trial, search.from);
+            if (!search.guide || length == 0 || length == BTQ_GRID_NO_PATH)
+                continue;
+            BtqRoute route = {0};
+            btq_search(&searcher, &search, &route);
+            if ((int)route.length != BTQ_ZERO_LENGTH + length ||
+                !same_cell(btq_cell_after(search.from, route.step),
+                           expected_step(&trial, search.from, search.to)))
+                cr_assert_fail("map %d, change %d", map, change);
+            guided++;
+        }
+        erase_map(&trial);
+    }
+    cr_assert_gt(guided, 1000);
+    free(guide.lengths);
+    btq_searcher_free(&searcher);
+    btq_grids_destroy(trial.grids);
 }
 
 Test(grid, a_search_is_right_after_its_marks_run_out)
