@@ -106,6 +106,7 @@ typedef struct {
     int32_t kind;
     int32_t index;
     int32_t team;
+    int32_t team_slot; /* the teams numbered from 0 */
 } BtqSeat;
 
 typedef enum { BTQ_FINISHED, BTQ_FAULTED, BTQ_INTERRUPTED } BtqResult;

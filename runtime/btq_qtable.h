@@ -32,6 +32,12 @@ typedef struct {
 
 void btq_table_file_free(BtqTableFile *file);
 
+/* Allocates room for rows, and leaves `row_count` at zero; false if memory is short. */
+bool btq_stored_table_reserve(BtqStoredTable *table, uint32_t row_count);
+
+/* A copy with a zero after it, for a file to own; null if memory is short. */
+char *btq_copy_text(const void *bytes, size_t length);
+
 /* Whether two values differ by no more than rounding. */
 bool btq_values_tie(float first, float second);
 

@@ -1,0 +1,181 @@
+/* The episode loop. It is compiled twice, with a learner and without, so that neither pays for the
+ * other: `learner` is null in plain play. */
+#ifndef BTQ_EPISODE_H
+#define BTQ_EPISODE_H
+
+/* A learner stops for Ctrl-C between episodes, where it can later go on exactly, unless the episode
+ * is too long to wait for. */
+enum { BTQ_POLL_TICKS = 1024, BTQ_PATIENT_TICKS = 1 << 20 };
+
+BTQ_INLINE bool btq_is_interrupted(const BtqGame *game)
+{
+    return game->services.interrupted != NULL && *game->services.interrupted != 0;
+}
+
+BTQ_INLINE bool btq_learns(const BtqGame *game, const BtqLearner *learner, int32_t seat)
+{
+    return learner != NULL && (BTQ_SEAT_COUNT == 1 || game->players[seat].kind == BTQ_LEARNS);
+}
+
+BTQ_APART void btq_start_trees(BtqGame *game, uint64_t seed, uint64_t episode)
+{
+    BtqRandom random = btq_random_start(seed, BTQ_STREAM_TREES, episode);
+    for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
+        uint32_t tree_seed = (uint32_t)btq_random_bits(&random);
+        if (game->players[seat].kind == BTQ_PLAYS_TREE)
+            game->services.start_program(game->players[seat].program, game->seats[seat].tree_memory,
+                                         tree_seed);
+    }
+}
+
+BTQ_HELPER void btq_start_grids(BtqGame *game)
+{
+#if BTQ_HAS_GRIDS
+    btq_grids_start_episode(game->grids);
+    if (!game->constants.are_made) {
+        spec_make_constants(game);
+        btq_grids_keep_constants(game->grids);
+        game->constants.are_made = true;
+    }
+#else
+    (void)game;
+#endif
+}
+
+BTQ_APART void btq_start_episode(BtqGame *game, uint64_t seed, uint64_t episode)
+{
+    game->fault.seed = seed;
+    game->fault.episode = episode;
+    game->random = btq_random_start(seed, BTQ_STREAM_GAME, episode);
+    game->policy_random = btq_random_start(seed, BTQ_STREAM_EXPLORATION, episode);
+    if (BTQ_IS_SHUFFLED)
+        game->order_random = btq_random_start(seed, BTQ_STREAM_TURN_ORDER, episode);
+    game->now = 0;
+    game->has_ended = false;
+    bool needs_trees = false;
+    for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
+        BtqSeatState *state = &game->seats[seat];
+        state->earned = 0;
+        state->turns = 0;
+        state->committed = BTQ_NO_ACTION;
+        state->is_done = false;
+        memset(&state->transition, 0, sizeof state->transition);
+        game->order[seat] = seat;
+        needs_trees |= game->players[seat].kind == BTQ_PLAYS_TREE && state->memo_stamp == 0;
+    }
+    if (needs_trees)
+        btq_start_trees(game, seed, episode);
+    btq_refuel(game);
+    btq_start_grids(game);
+    spec_start(game);
+}
+
+BTQ_HELPER void btq_shuffle(BtqGame *game)
+{
+    for (int32_t last = BTQ_SEAT_COUNT - 1; last > 0; last--) {
+        uint32_t chosen = btq_random_below(&game->order_random, (uint64_t)last + 1);
+        int32_t seat = game->order[chosen];
+        game->order[chosen] = game->order[last];
+        game->order[last] = seat;
+    }
+}
+
+/* `done when` is judged before the seat's turn and after each tick, and once true it stays so. */
+BTQ_INLINE bool btq_check_done(BtqGame *game, BtqLearner *learner, int32_t seat)
+{
+    if (!BTQ_HAS_DONE)
+        return false;
+    if (game->seats[seat].is_done)
+        return true;
+    btq_refuel(game);
+    if (!spec_is_done(game, seat))
+        return false;
+    game->seats[seat].is_done = true;
+    /* A seat that learns from the score hears its last word when the episode is over. */
+    if (!BTQ_LEARNS_FROM_SCORE && btq_learns(game, learner, seat))
+        btq_close_transition(game, learner, seat, 0);
+    if (game->observer != NULL && game->observer->seat_done != NULL)
+        game->observer->seat_done(game->observer->user, seat);
+    return true;
+}
+
+BTQ_INLINE void btq_take_turn(BtqGame *game, BtqLearner *learner, int32_t seat)
+{
+    if (btq_check_done(game, learner, seat))
+        return;
+    btq_refuel(game);
+    if (!spec_is_active(game, seat))
+        return;
+    BtqView view;
+    spec_observe(game, seat, &view);
+    spec_check_nevers(game, seat, &view);
+    if (btq_learns(game, learner, seat)) {
+        btq_learn_turn(game, learner, seat, &view);
+    } else {
+        game->seats[seat].turns++;
+        btq_play_turn(game, seat, &view);
+    }
+}
+
+BTQ_INLINE void btq_finish_tick(BtqGame *game, BtqLearner *learner)
+{
+    game->now++;
+    if (BTQ_LEARNS_FROM_SCORE && learner != NULL)
+        btq_quietly(game, btq_earn_scores, NULL);
+    bool all_are_done = true;
+    for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
+        if (btq_learns(game, learner, seat))
+            btq_age_transition(learner, &game->seats[seat]);
+        all_are_done &= btq_check_done(game, learner, seat);
+    }
+    if (all_are_done)
+        game->has_ended = true;
+#if BTQ_HAS_GRIDS
+    btq_grids_collect(game->grids, &game->world, sizeof game->world);
+#endif
+}
+
+/* False once the episode, or the lesson, is over. */
+BTQ_INLINE bool btq_run_tick(BtqGame *game, BtqLearner *learner)
+{
+    if (BTQ_IS_SHUFFLED)
+        btq_shuffle(game);
+    for (int32_t turn = 0; turn < BTQ_SEAT_COUNT; turn++) {
+        btq_take_turn(game, learner, BTQ_IS_SHUFFLED ? game->order[turn] : turn);
+        if (game->has_ended || (learner != NULL && learner->is_out_of_steps))
+            return false;
+    }
+    for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
+        if (BTQ_HAS_DONE && game->seats[seat].is_done)
+            continue;
+        btq_refuel(game);
+        spec_tick_seat(game, seat);
+        if (game->has_ended)
+            return false;
+    }
+    btq_refuel(game);
+    spec_tick_world(game);
+    if (game->has_ended)
+        return false;
+    btq_finish_tick(game, learner);
+    return !game->has_ended;
+}
+
+/* Plays on from the start; false if it was abandoned for Ctrl-C. */
+BTQ_INLINE bool btq_run_ticks(BtqGame *game, BtqLearner *learner, int32_t tick_limit)
+{
+    while (!game->has_ended && game->now < tick_limit) {
+        if (btq_is_interrupted(game) && (learner == NULL || game->now >= BTQ_PATIENT_TICKS))
+            return false;
+        if (learner != NULL)
+            learner->epsilon = btq_epsilon(game, learner->lesson);
+        int32_t pause = game->now + btq_min_int(tick_limit - game->now, BTQ_POLL_TICKS);
+        while (game->now < pause) {
+            if (!btq_run_tick(game, learner))
+                return true;
+        }
+    }
+    return true;
+}
+
+#endif

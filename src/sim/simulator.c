@@ -1,0 +1,72 @@
+/* Loading a simulator, and telling of its run-time errors. */
+#include <dlfcn.h>
+#include <inttypes.h>
+
+#include "sim/cache.h"
+#include "sim/generate.h"
+#include "sim/loaded.h"
+
+enum { THREAD_LIMIT = 1024 };
+
+/* The game's own code may keep global state. */
+static bool has_extern_functions(const Model *model)
+{
+    for (size_t index = 0; index < model->function_count; index++) {
+        if (model->functions[index]->is_extern)
+            return true;
+    }
+    return false;
+}
+
+Simulator *simulator_load(const Spec *spec, const SimulatorOptions *options, GError **error)
+{
+    if (!spec_check_playable(spec, error))
+        return NULL;
+    progress_show(options->progress, "building the simulator");
+    g_autofree char *source = generate_simulator(spec, CACHE_SOURCE_NAME, error);
+    void *library = source == NULL ? NULL : cache_load(source, options->link_files, error);
+    if (library == NULL)
+        return NULL;
+    g_autoptr(Simulator) simulator = g_new0(Simulator, 1);
+    simulator->spec = *spec;
+    simulator->library = library;
+    simulator->progress = options->progress;
+    simulator->code = dlsym(library, "btq_simulator");
+    if (simulator->code == NULL || simulator->code->abi_version != BTQ_ABI_VERSION) {
+        error_set(error, ERROR_INPUT,
+                  "the simulator does not export 'btq_simulator'; check CFLAGS");
+        return NULL;
+    }
+    int thread_count = has_extern_functions(spec->model) ? 1 : options->thread_count;
+    simulator->thread_count = (size_t)CLAMP(thread_count, 1, THREAD_LIMIT);
+    BtqServices services = {btq_program_start, btq_program_tick,
+                            options->progress != NULL ? options->progress->interrupted : NULL};
+    simulator->workers = workers_new(simulator->code, &services, (int)simulator->thread_count);
+    return g_steal_pointer(&simulator);
+}
+
+void simulator_free(Simulator *simulator)
+{
+    if (simulator == NULL)
+        return;
+    workers_free(simulator->workers);
+    dlclose(simulator->library);
+    g_free(simulator);
+}
+
+Span simulator_place(const Simulator *simulator, uint32_t place)
+{
+    return (Span){simulator->code->places[place].offset, simulator->code->places[place].length};
+}
+
+bool simulator_fail(const Simulator *simulator, const BtqFault *fault, GError **error)
+{
+    static const char *const uses[] = {"", "training ", "checkpoint ", "search "};
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new(simulator->spec.model->source);
+    diagnostics_error(diagnostics, simulator_place(simulator, fault->place), "%s", fault->message);
+    diagnostics_help(diagnostics,
+                     "this happened at tick %d of %sepisode %" PRIu64 ", with seed %" PRIu64,
+                     fault->tick, uses[fault->episode / BTQ_TRAINING_EPISODES % G_N_ELEMENTS(uses)],
+                     fault->episode % BTQ_TRAINING_EPISODES, fault->seed);
+    return diagnostics_pass(diagnostics, error);
+}

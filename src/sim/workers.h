@@ -1,0 +1,19 @@
+/* Threads that each own a copy of the game, and wait for work. A search plays hundreds of small
+ * batches a second, so they outlive any one of them. */
+#ifndef BTQC_SIM_WORKERS_H
+#define BTQC_SIM_WORKERS_H
+
+#include "base/error.h"
+#include "btq_abi.h"
+
+typedef struct Workers Workers;
+typedef void (*WorkerTask)(BtqGame *game, void *user);
+
+Workers *workers_new(const BtqSimulator *simulator, const BtqServices *services, int limit);
+void workers_free(Workers *workers);
+
+/* Runs the task once on each of up to `count` threads, and waits. Fails if there is not even one.
+ */
+bool workers_run(Workers *workers, size_t count, WorkerTask task, void *user, GError **error);
+
+#endif
