@@ -1,25 +1,34 @@
-/* Who plays which seat. A line-up is one BtqPlayer per seat, in the session's arena. */
+/* Who plays which seat. A line-up is one BtqPlayer per seat, in the session's arena. Since a table
+ * that plays may settle the spec's `buckets auto`, line-ups that name one come before the
+ * simulator is loaded. */
 #ifndef BTQC_DRIVER_SEATING_H
 #define BTQC_DRIVER_SEATING_H
 
-#include "driver/session.h"
+#include "driver/policy.h"
 
-/* The spec's `train` block, then the profile (may be null), then the flags. */
-bool settings_resolve(const Session *session, const Model *model, const char *profile,
-                      const TrainingSettings *flags, TrainingSettings *settings, GError **error);
+/* Whether the seat has actions, and its team is left to learn. */
+bool seat_learns(const Seat *seat, const TrainingSettings *settings);
 
 /* The line-up for training: the teams that `settings` names play as it says, and the other seats
- * are BTQ_LEARNS. A table that plays may fix the spec's `buckets auto` edges, so this comes before
- * the simulator is loaded. The judged seats are set as by seating_judge. */
-BtqPlayer *seating_new(const Session *session, Spec *spec, const TrainingSettings *settings,
-                       GError **error);
+ * are BTQ_LEARNS. Those are the judged seats; where teams compete, only the lowest such team's. */
+const BtqPlayer *seating_new(const Session *session, Spec *spec, const TrainingSettings *settings,
+                             GError **error);
 
-/* Judges the seats that learn: where teams compete, only those of the lowest such team. */
-void seating_judge(const Spec *spec, BtqPlayer *players);
+/* The team of the lowest learners, or -1 if no seat learns. */
+int32_t seating_lowest_team(const Model *model, const BtqPlayer *players);
 
-/* A copy of `players` in which the seats that learn play a policy: "random", the name of a tree in
- * the spec, or the path of a tree file or a table. Likewise comes before the simulator. */
-BtqPlayer *seating_with_named(const Session *session, Spec *spec, const BtqPlayer *players,
-                              const char *policy, GError **error);
+/* Each of the rest gives a changed copy of `players`. */
+
+/* The learners that are not judged play as `settings` says, where it names their team. */
+const BtqPlayer *seating_script_rivals(const Session *session, Spec *spec, const BtqPlayer *players,
+                                       const TrainingSettings *settings, GError **error);
+
+/* `policy` plays the judged learners, and `rivals` the other learners. */
+const BtqPlayer *seating_fill(const Session *session, const Spec *spec, const BtqPlayer *players,
+                              const Policy *policy, const Policy *rivals, GError **error);
+
+/* `opponent` plays every seat outside the lowest team that learns. */
+const BtqPlayer *seating_against(const Session *session, const Spec *spec, const BtqPlayer *players,
+                                 const Policy *opponent, GError **error);
 
 #endif

@@ -7,8 +7,11 @@
 typedef struct {
     Arena *arena;
     const char *const *defines; /* "NAME=VALUE"; ends with a null; may be null */
+    const char *profile;        /* may be null */
+    TrainingSettings settings;  /* from flags */
     uint64_t seed;
     SimulatorOptions simulator; /* threads, linked files and progress */
+    GPtrArray *inputs;          /* the paths that were read, which no output may replace */
     /* Hears warnings as they arise, as whole lines ready to show. May be null. */
     void (*warn)(void *user, const char *lines);
     void *user;
@@ -19,5 +22,7 @@ void session_warn(const Session *session, const char *format, ...) G_GNUC_PRINTF
 
 /* Fails on any error in `diagnostics`; otherwise passes its warnings on. */
 bool session_report(const Session *session, const Diagnostics *diagnostics, GError **error);
+
+void session_add_input(const Session *session, const char *path);
 
 #endif

@@ -1,0 +1,42 @@
+/* A command takes its parsed arguments, calls the libraries, and describes the result twice: as
+ * text and as JSON. main.c prints one of the two. A new command is a file that defines a Command,
+ * and a row in commands.c. */
+#ifndef BTQC_CLI_COMMAND_H
+#define BTQC_CLI_COMMAND_H
+
+#include "base/json.h"
+#include "cli/flags.h"
+
+typedef struct {
+    GString *text;
+    cJSON *json; /* an object */
+} Report;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* a word for each: "SPEC POLICY" */
+    const char *summary;
+    const char *description;        /* whole lines */
+    const char *examples;           /* likewise */
+    const FlagGroup *const *groups; /* ends with a null */
+    bool heeds_interruption;        /* it stops by itself on Ctrl-C */
+    /* What is in the report is printed even on failure. */
+    bool (*run)(const Arguments *arguments, Report *report, GError **error);
+} Command;
+
+extern const Command command_build, command_check, command_compile, command_train,
+    command_synthesize, command_eval, command_inspect;
+
+/* In the order of --help; ends with a null. */
+const Command *const *commands_all(void);
+const Command *commands_find(const char *name, GError **error);
+
+/* `words` starts with the command's name. The arguments are cleared by the caller, also on
+ * failure. */
+bool command_parse(const Command *command, int word_count, char **words, Arguments *arguments,
+                   GError **error);
+
+void help_overview(GString *out);
+void help_command(GString *out, const Command *command);
+
+#endif

@@ -1,0 +1,92 @@
+#include "driver/build.h"
+
+#include <string.h>
+
+static bool check_request(const Session *session, const Game *game, const TreeRequest *request,
+                          GError **error)
+{
+    return matchups_check(session, game, &request->variety, error) &&
+           output_claim_trees(session, request->path, request->force, error);
+}
+
+static bool find_trees(const Session *session, const Game *game, const Tables *tables,
+                       const TreeRequest *request, Synthesis *synthesis, GError **error)
+{
+    SynthesisRequest wanted = {.spec = &game->spec,
+                               .maxq = tables->maxq,
+                               .qtable = tables->qtable,
+                               .method = request->method,
+                               .goal = request->goal};
+    g_auto(Matchups) matchups = {0};
+    if (game->simulator != NULL) {
+        if (!matchups_open(session, game, &request->variety, &matchups, error))
+            return false;
+        wanted.matchups = &g_array_index(matchups.items, Matchup, 0);
+        wanted.matchup_count = matchups.items->len;
+    }
+    return synthesize(session->arena, &wanted, synthesis, error);
+}
+
+static bool make_trees(const Session *session, const Game *game, const Tables *tables,
+                       const TreeRequest *request, TreeResult *result, GError **error)
+{
+    *result = (TreeResult){.was_played = game->simulator != NULL};
+    if (!find_trees(session, game, tables, request, &result->synthesis, error))
+        return false;
+    result->written =
+        output_write_trees(session, result->synthesis.trees, request->path, request->force, error);
+    return result->written != NULL;
+}
+
+static bool score_trees(const Session *session, Game *game, const Tables *tables,
+                        TreeResult *result, GError **error)
+{
+    return !result->was_played || compare_policies(session, game, tables->maxq, result->written,
+                                                   &result->comparison, error);
+}
+
+bool build_trees_from_file(const Session *session, const char *spec_path, const char *table_path,
+                           const TreeRequest *request, TreeResult *result, GError **error)
+{
+    g_auto(Game) game = {0};
+    g_auto(Tables) tables = {0};
+    if (!game_open(session, spec_path, &game, error) ||
+        !load_tables(session, &game.spec, table_path, &tables, error) ||
+        !check_request(session, &game, request, error))
+        return false;
+    bool needs_play = *request->variety.opponents != NULL || *request->variety.params != NULL;
+    if ((needs_play || spec_check_playable(&game.spec, NULL)) && !game_start(session, &game, error))
+        return false;
+    return make_trees(session, &game, &tables, request, result, error) &&
+           score_trees(session, &game, &tables, result, error);
+}
+
+static bool finish_build(const Session *session, Game *game, const BuildRequest *request,
+                         const Tables *tables, TreeResult *result, GError **error)
+{
+    bool has_guards = strcmp(request->guards.path, request->trees.path) != 0;
+    return make_trees(session, game, tables, &request->trees, result, error) &&
+           (!has_guards || export_write(session, &request->guards, result->written, error)) &&
+           score_trees(session, game, tables, result, error);
+}
+
+bool build_all(const Session *session, const char *spec_path, const BuildRequest *request,
+               Training *training, TreeResult *result, GError **error)
+{
+    g_auto(Game) game = {0};
+    if (!game_open(session, spec_path, &game, error) ||
+        !check_request(session, &game, &request->trees, error) ||
+        !export_claim(session, &request->guards, error) ||
+        !train_game(session, &game, &request->training, training, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    if (finish_build(session, &game, request, &training->tables, result, &cause))
+        return true;
+    if (cause->code == ERROR_INTERRUPTED)
+        return error_set(error, ERROR_INTERRUPTED,
+                         "interrupted; the table is saved in '%s'; to go on, run the same command "
+                         "with --resume",
+                         training->qtable_path);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}

@@ -1,0 +1,117 @@
+#include "driver/outputs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "tree/bind.h"
+#include "tree/import.h"
+#include "tree/print.h"
+
+const char *output_path(const Session *session, const char *folder, const char *input,
+                        const char *extension)
+{
+    g_autofree char *stem = file_stem(input);
+    return arena_printf(session->arena, "%s%s%s%s", folder,
+                        g_str_has_suffix(folder, "/") ? "" : "/", stem, extension);
+}
+
+bool output_claim(const Session *session, const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return error_set(error, ERROR_INPUT, "cannot write '%s': it is a folder", path);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0)
+        return error_set(error, ERROR_INPUT, "cannot write in the folder '%s': %s", folder,
+                         g_strerror(errno));
+    for (guint index = 0; index < session->inputs->len; index++) {
+        if (file_is_same(path, session->inputs->pdata[index]))
+            return error_set(error, ERROR_INPUT,
+                             "'%s' is an input of this command, and would be overwritten; write "
+                             "the result somewhere else",
+                             path);
+    }
+    return true;
+}
+
+/* Space at the end of the file is left out, since editors add and remove it unasked. */
+static const char *seal_line(const Session *session, const char *body)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(body));
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, trimmed, -1);
+    return arena_printf(session->arena,
+                        "// Written by btqc (%.12s). Once edited, it is replaced only with "
+                        "--force.\n",
+                        checksum);
+}
+
+static bool is_as_written(const Session *session, const Source *source)
+{
+    const char *line_end = strchr(source->text, '\n');
+    return line_end != NULL && g_str_has_prefix(source->text, seal_line(session, line_end + 1));
+}
+
+bool output_claim_trees(const Session *session, const char *path, bool force, GError **error)
+{
+    if (!output_claim(session, path, error))
+        return false;
+    if (force || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    const Source *source = source_read(session->arena, path, error);
+    if (source == NULL)
+        return false;
+    return source->length == 0 || is_as_written(session, source) ||
+           error_set(error, ERROR_INPUT,
+                     "'%s' was written or edited by hand; choose another -o, or replace it with "
+                     "--force",
+                     path);
+}
+
+const TreeFile *output_write_trees(const Session *session, const TreeFile *trees, const char *path,
+                                   bool force, GError **error)
+{
+    g_autofree char *printed = tree_file_print(trees);
+    g_autofree char *body = g_strconcat("\n", printed, NULL);
+    g_autofree char *text = g_strconcat(seal_line(session, body), body, NULL);
+    /* Asked again, because the file may have been edited while the work went on. */
+    if (!output_claim_trees(session, path, force, error) ||
+        !file_write(path, text, strlen(text), error))
+        return NULL;
+    g_autoptr(Diagnostics) diagnostics =
+        diagnostics_new(source_new(session->arena, path, text, strlen(text)));
+    return tree_file_read(session->arena, diagnostics, NULL, error);
+}
+
+static bool exports_source(const Export *export)
+{
+    return strcmp(export->kind->extension, ".bt") == 0;
+}
+
+const char *export_header_path(const Session *session, const Export *export)
+{
+    if ((export->kind->traits & EMIT_HAS_HEADER) == 0)
+        return NULL;
+    g_autofree char *path = emit_path_beside(export->path, ".h");
+    return arena_printf(session->arena, "%s", path);
+}
+
+bool export_claim(const Session *session, const Export *export, GError **error)
+{
+    if (exports_source(export) || file_has_extension(export->path, ".bt"))
+        return output_claim_trees(session, export->path, export->force, error);
+    const char *header = export_header_path(session, export);
+    return output_claim(session, export->path, error) &&
+           (header == NULL || output_claim(session, header, error));
+}
+
+bool export_write(const Session *session, const Export *export, const TreeFile *trees,
+                  GError **error)
+{
+    if (exports_source(export))
+        return tree_file_check_ships(trees, error) &&
+               output_write_trees(session, trees, export->path, export->force, error) != NULL;
+    return emit_file(trees, export->kind, export->path, &export->options, error);
+}

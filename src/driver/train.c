@@ -1,0 +1,119 @@
+#include "driver/train.h"
+
+#include "base/numbers.h"
+#include "driver/outputs.h"
+#include "driver/synthesize.h"
+
+void training_clear(Training *training)
+{
+    tables_clear(&training->tables);
+}
+
+static bool choose_edges(const Session *session, Game *game, const SynthesisGoal *goal,
+                         GError **error)
+{
+    if (!synthesize_has_open_buckets(game->spec.trees))
+        return true;
+    if (!game_start(session, game, error))
+        return false;
+    Matchup matchup = {.simulator = game->simulator, .players = game->players};
+    const TreeFile *trees =
+        synthesize_choose_edges(session->arena, &game->spec, &matchup, goal, error);
+    game_clear(game);
+    if (trees != NULL)
+        game->spec.trees = trees;
+    return trees != NULL;
+}
+
+static bool settle_interfaces(const Session *session, Game *game, const TrainRequest *request,
+                              GError **error)
+{
+    return spec_check_playable(&game->spec, error) && game_check_learners(session, game, error) &&
+           choose_edges(session, game, &request->goal, error);
+}
+
+static TrainingPlan plan_training(const Session *session, const Game *game)
+{
+    return (TrainingPlan){
+        .settings = game->settings, .seed = session->seed, .players = game->players};
+}
+
+/* A run that was killed before it saved anything is resumed by starting it again. */
+static bool load_resumed(const Session *session, Game *game, const char *path, Tables *resumed,
+                         GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return load_tables(session, &game->spec, path, resumed, error);
+    session_warn(session, "there is no '%s' to resume, so training starts afresh", path);
+    return true;
+}
+
+static bool write_tables(const Session *session, const Game *game, Training *training,
+                         GError **error)
+{
+    Tables *tables = &training->tables;
+    return qtable_write(tables->qtable, training->qtable_path, error) &&
+           tables_derive_maxq(session, game->spec.trees, tables, training->qtable_path, error) &&
+           maxq_write(tables->maxq, training->maxq_path, error);
+}
+
+static double count_valid_states(const MaxQFile *maxq)
+{
+    double total = 0;
+    double each = 0;
+    for (size_t index = 0; index < maxq->table_count; index++) {
+        if (index == 0 || maxq->tables[index].interface != maxq->tables[index - 1].interface)
+            each = interface_count_valid_states(maxq->tables[index].interface);
+        total += each;
+    }
+    return total;
+}
+
+static bool run_and_save(const Session *session, const Game *game, const Tables *resumed,
+                         Training *training, GError **error)
+{
+    TrainingPlan plan = plan_training(session, game);
+    plan.resumed = resumed->qtable;
+    plan.resumed_path = training->qtable_path;
+    TrainingResult result = {0};
+    if (!training_run(game->simulator, &plan, &result, error))
+        return false;
+    training->tables.qtable = result.file;
+    training->seconds = result.seconds;
+    training->states_visited = result.states_visited;
+    if (!write_tables(session, game, training, error))
+        return false;
+    if (result.was_interrupted)
+        return error_set(error, ERROR_INTERRUPTED,
+                         "interrupted after %s steps, which are saved in '%s'; to go on, run the "
+                         "same command with --resume",
+                         number_grouped(result.file->steps).text, training->qtable_path);
+    training->valid_states = count_valid_states(training->tables.maxq);
+    return true;
+}
+
+bool train_game(const Session *session, Game *game, const TrainRequest *request, Training *training,
+                GError **error)
+{
+    *training =
+        (Training){.qtable_path = output_path(session, request->folder, game->path, ".qtable"),
+                   .maxq_path = output_path(session, request->folder, game->path, ".maxq.json")};
+    if (!output_claim(session, training->qtable_path, error) ||
+        !output_claim(session, training->maxq_path, error))
+        return false;
+    g_auto(Tables) resumed = {0};
+    if (request->resumes && !load_resumed(session, game, training->qtable_path, &resumed, error))
+        return false;
+    return settle_interfaces(session, game, request, error) && game_start(session, game, error) &&
+           run_and_save(session, game, &resumed, training, error);
+}
+
+bool train_write_program(const Session *session, Game *game, const TrainRequest *request,
+                         GError **error)
+{
+    if (!output_claim(session, output_path(session, request->folder, game->path, ".c"), error) ||
+        !settle_interfaces(session, game, request, error))
+        return false;
+    TrainingPlan plan = plan_training(session, game);
+    return training_write_program(&game->spec, &plan, request->folder, error);
+}
