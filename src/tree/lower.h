@@ -55,6 +55,9 @@ Ticker lower_for_game(const Outline *outline, int32_t stamp, Routine *first_leaf
 
 typedef enum { PROBE_ACTION, PROBE_LEAF } Probe;
 
+/* A part of a probe gives a status, or this plus what it found. */
+enum { PROBE_FOUND = BTQ_RUNNING + 1 };
+
 /* int (): the first action or leaf that a tick of fresh memory would try, or -1. */
 Routine *lower_probe(const Outline *outline, Probe probe);
 

@@ -74,7 +74,17 @@ const Term *term_table(Arena *arena, const char *name, const int32_t *values, si
         return term_int(arena, values[index->value.integer]);
     Term *term = term_new(arena, TERM_TABLE, TYPE_INT, &index, 1);
     term->table = ARENA_NEW(arena, Table);
-    *term->table = (Table){.name = name, .values = values, .count = count};
+    *term->table = (Table){.name = name, .type = TYPE_INT, .values = values, .count = count};
+    return term;
+}
+
+const Term *term_float_table(Arena *arena, const char *name, const int32_t *bits, size_t count,
+                             const Term *index)
+{
+    if (index->kind == TERM_CONSTANT)
+        return term_float(arena, (BtqValue){bits[index->value.integer]}.real);
+    Term *term = (Term *)term_table(arena, name, bits, count, index);
+    term->type = term->table->type = TYPE_FLOAT;
     return term;
 }
 

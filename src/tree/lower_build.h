@@ -29,6 +29,8 @@ const Term *term_slot(Arena *arena, const Slot *slot);
 /* `values` must live as long as the arena. */
 const Term *term_table(Arena *arena, const char *name, const int32_t *values, size_t count,
                        const Term *index);
+const Term *term_float_table(Arena *arena, const char *name, const int32_t *bits, size_t count,
+                             const Term *index);
 const Term *term_call(Arena *arena, Routine *routine, const Term *const *arguments);
 const Term *term_within(Arena *arena, const Term *value, int32_t low, int32_t high);
 const Term *term_is(Arena *arena, const Term *value, int32_t wanted);

@@ -23,14 +23,18 @@ static const Term *float_below(Vocabulary *vocabulary, const Term *input, int32_
     return term_binary(arena, TERM_LESS, input, term_float(arena, edge));
 }
 
-static int64_t least_of_bucket(const Observation *observation, int64_t bucket)
+/* Whether an int or a bool, held to its range, is from `low` to `high`. */
+static const Term *int_within(Vocabulary *vocabulary, const Term *input, int64_t low, int64_t high)
 {
-    if (bucket == 0)
-        return observation->low;
-    if (bucket >= observation->bucket_count)
-        return (int64_t)observation->high + 1;
-    return observation->edges == NULL ? observation->low + bucket
-                                      : (int64_t)observation->edges[bucket - 1];
+    const Observation *seen = &vocabulary->interface->observations[input->number];
+    low = MAX(low, seen->low);
+    high = MIN(high, seen->high);
+    if (low > high || (low == seen->low && high == seen->high))
+        return term_bool(low <= high);
+    if (seen->type == TYPE_BOOL)
+        return low == 1 ? input : term_not(vocabulary->arena, input);
+    return term_within(vocabulary->arena, input, low == seen->low ? INT32_MIN : (int32_t)low,
+                       high == seen->high ? INT32_MAX : (int32_t)high);
 }
 
 const Term *lower_bucket_range(Vocabulary *vocabulary, int32_t observation, int32_t first,
@@ -45,14 +49,8 @@ const Term *lower_bucket_range(Vocabulary *vocabulary, int32_t observation, int3
             arena, first == 0 ? always : term_not(arena, float_below(vocabulary, input, first)),
             last + 1 == seen->bucket_count ? always : float_below(vocabulary, input, last + 1));
     }
-    int64_t low = MAX(least_of_bucket(seen, first), seen->low);
-    int64_t high = MIN(least_of_bucket(seen, (int64_t)last + 1) - 1, seen->high);
-    if (low > high || (low == seen->low && high == seen->high))
-        return term_bool(low <= high);
-    if (seen->type == TYPE_BOOL)
-        return low == 1 ? input : term_not(arena, input);
-    return term_within(arena, input, low == seen->low ? INT32_MIN : (int32_t)low,
-                       high == seen->high ? INT32_MAX : (int32_t)high);
+    Ranks ranks = observation_bucket_ranks(seen, first, last);
+    return int_within(vocabulary, input, ranks.first, ranks.last);
 }
 
 const Term *lower_sanitized(Vocabulary *vocabulary, int32_t observation)
@@ -129,6 +127,41 @@ static const Term *lower_constant(Arena *arena, const Condition *condition)
     return term_float(arena, condition->value.real);
 }
 
+static bool is_threshold(const Condition *condition)
+{
+    if (condition->kind != CONDITION_OPERATION || condition->operation < OPERATION_EQUAL ||
+        condition->operation > OPERATION_GREATER_EQUAL)
+        return false;
+    const Condition *bound = condition->operands[1];
+    return condition->operands[0]->kind == CONDITION_INPUT && bound->kind == CONDITION_CONSTANT &&
+           (bound->type != TYPE_FLOAT || isfinite(bound->value.real));
+}
+
+/* Like a bucket test, a comparison with a constant can do without sanitizing its input. */
+static const Term *lower_threshold(Vocabulary *vocabulary, const Condition *condition)
+{
+    Arena *arena = vocabulary->arena;
+    const Term *input =
+        term_input(arena, vocabulary->interface, condition->operands[0]->observation);
+    BtqValue bound = condition->operands[1]->value;
+    Operation operation = condition->operation;
+    const Term *test = NULL;
+    bool is_equality = operation <= OPERATION_NOT_EQUAL;
+    bool is_strict = operation == OPERATION_LESS || operation == OPERATION_GREATER_EQUAL;
+    if (input->type == TYPE_FLOAT) {
+        const Term *below = term_binary(arena, TERM_LESS, input, term_float(arena, bound.real));
+        const Term *up_to = term_binary(arena, TERM_LESS_EQUAL, input, below->operands[1]);
+        test = is_strict ? below : up_to;
+        if (is_equality)
+            test = term_and(arena, term_not(arena, below), up_to);
+    } else {
+        test = int_within(vocabulary, input, is_equality ? bound.integer : INT32_MIN,
+                          (int64_t)bound.integer - is_strict);
+    }
+    return operation == OPERATION_NOT_EQUAL || operation >= OPERATION_GREATER ? term_not(arena, test)
+                                                                              : test;
+}
+
 static const Term *lower_part(Vocabulary *vocabulary, const Condition *condition, int depth);
 
 static const Term *lower_compound(Vocabulary *vocabulary, const Condition *condition, int depth)
@@ -165,7 +198,8 @@ static const Term *lower_part(Vocabulary *vocabulary, const Condition *condition
         return test;
     }
     default:
-        return lower_compound(vocabulary, condition, depth);
+        return is_threshold(condition) ? lower_threshold(vocabulary, condition)
+                                       : lower_compound(vocabulary, condition, depth);
     }
 }
 

@@ -91,9 +91,6 @@ typedef struct {
     bool is_in_part;
 } Site;
 
-/* A probe's part gives a status, or this plus what it found. */
-enum { PROBE_FOUND = BTQ_RUNNING + 1 };
-
 static inline Site site_at(Site site, Cursor at)
 {
     site.at = at;

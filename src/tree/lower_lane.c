@@ -174,6 +174,9 @@ static void run_action(Site site, const Term *position, const Term *action, cons
                lane->halt);
     build_store(site.at, site.lowering->leaf, term_binary(arena, TERM_ADD, leaf, term_int(arena, 1)));
     build_set(site.at, site.status, run);
+    if (site.lowering->is_for_game)
+        set_status(site_if(site, term_not(arena, term_within(arena, site.status, BTQ_SUCCESS, BTQ_RUNNING))),
+                   BTQ_FAILURE);
     build_store(
         site.at, lane->position,
         term_choose(arena, status_is(site, BTQ_RUNNING), position, term_int(arena, AT_NOTHING)));

@@ -281,7 +281,7 @@ static void lower_part(Site site, const Shape *shape)
     Arena *arena = site.arena;
     Site inner = site_at(site, build_routine(arena, "part", TYPE_INT));
     inner.status = build_local(inner.at, "status", TYPE_INT);
-    inner.is_in_part = true;
+    inner.is_in_part = inner.at.routine->is_kept_apart = true;
     lower_in_place(inner, shape);
     build_return(inner.at, inner.status);
 

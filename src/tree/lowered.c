@@ -107,6 +107,13 @@ static void link_table(Unit *unit, Table *table)
     g_ptr_array_add(unit->tables, table);
 }
 
+unsigned table_bits(const Table *table)
+{
+    if (table->type == TYPE_FLOAT || table->low < INT16_MIN || table->high > INT16_MAX)
+        return 32;
+    return table->low < INT8_MIN || table->high > INT8_MAX ? 16 : 8;
+}
+
 static void link_term(Unit *unit, Routine *routine, const Term *term)
 {
     switch (term->kind) {

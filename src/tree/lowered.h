@@ -18,6 +18,11 @@ typedef struct {
     uint32_t shift;
 } Slot;
 
+static inline uint32_t slot_mask(const Slot *slot)
+{
+    return UINT32_MAX >> (32 - slot->bits);
+}
+
 /* A variable of one routine. It is set before it is read. */
 typedef struct Local Local;
 struct Local {
@@ -29,15 +34,19 @@ struct Local {
     Local *next;
 };
 
-/* Constant ints. An index is always within it. */
+/* Constant ints or floats. An index is always within it. */
 typedef struct {
     const char *name;
-    const int32_t *values;
+    TypeKind type;
+    const int32_t *values; /* of floats, their bits */
     size_t count;
     bool is_linked;
     int32_t place;     /* once linked: in the unit's list */
     int32_t low, high; /* once linked: the bounds of the values, to choose a narrow type by */
 } Table;
+
+/* Of the narrowest signed int that holds a linked table's values: 8, 16 or 32. */
+unsigned table_bits(const Table *table);
 
 typedef struct Routine Routine;
 
@@ -50,8 +59,8 @@ typedef enum {
     TERM_SLOT,      /* `slot` */
     TERM_TABLE,     /* `table` at [0] */
     TERM_CALL,      /* `routine`, with the operands as its arguments */
-    /* The host runs action [0] and gives a status; an answer that is none counts as a failure.
-     * [1] is the leaf's number, which only the simulator is told. */
+    /* The host runs action [0] and gives its answer, which may be any int. [1] is the leaf's
+     * number, which only the simulator is told. */
     TERM_RUN,
     TERM_SPEC_TEST, /* the simulator makes test `number`; never in a tree that ships */
     TERM_WITHIN,    /* the int [0] is from `low` to `high`; INT32_MIN or INT32_MAX for no bound */
@@ -147,6 +156,7 @@ struct Routine {
     int32_t local_count;
     int32_t parameter_count;
     Steps body;
+    bool is_kept_apart; /* a part of a large tree, not to be merged with the others */
     bool only_clears; /* its stores must not become a call of memset */
     /* The rest is filled in by linking. */
     bool is_linked;
