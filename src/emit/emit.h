@@ -13,6 +13,7 @@ typedef struct {
     const char *cpu;            /* null: any processor of the target; "native": this machine's */
     uint32_t memory_bytes;      /* of one agent's memory; 0: DEFAULT_MEMORY_BYTES */
     const char *namespace_name; /* may be null */
+    GString *warnings; /* whole lines are appended; may be null */
 } EmitOptions;
 
 typedef struct {
