@@ -103,8 +103,8 @@ size_t decision_table_row_of_inputs(DecisionTable *table, const BtqValue *inputs
     return decision_table_row(table, buckets);
 }
 
-void decision_table_add(DecisionTable *table, const DecisionTable *source, size_t row,
-                        double weight)
+size_t decision_table_add(DecisionTable *table, const DecisionTable *source, size_t row,
+                          double weight)
 {
     const int32_t *buckets = decision_table_buckets(source, row);
     size_t own = decision_table_find(table, buckets);
@@ -114,6 +114,16 @@ void decision_table_add(DecisionTable *table, const DecisionTable *source, size_
                (size_t)table->interface->action_count * sizeof(float));
     }
     table->weights[own] += weight;
+    return own;
+}
+
+DecisionTable *decision_table_copy(const DecisionTable *table)
+{
+    DecisionTable *copy = decision_table_new(table->interface);
+    reserve(copy, table->capacity);
+    for (size_t row = 0; row < table->row_count; row++)
+        decision_table_add(copy, table, row, table->weights[row]);
+    return copy;
 }
 
 void decision_table_set_values(DecisionTable *table, size_t row, const float *values,

@@ -23,6 +23,7 @@ typedef struct {
 #define NO_ROW SIZE_MAX
 
 DecisionTable *decision_table_new(const Interface *interface);
+DecisionTable *decision_table_copy(const DecisionTable *table);
 void decision_table_free(DecisionTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DecisionTable, decision_table_free)
 
@@ -42,8 +43,8 @@ size_t decision_table_row(DecisionTable *table, const int32_t *buckets);
 size_t decision_table_row_of_inputs(DecisionTable *table, const BtqValue *inputs);
 
 /* Gives `table` a row of `source`, which has the same interface, and adds `weight` to it. */
-void decision_table_add(DecisionTable *table, const DecisionTable *source, size_t row,
-                        double weight);
+size_t decision_table_add(DecisionTable *table, const DecisionTable *source, size_t row,
+                          double weight);
 
 /* Sets a row's costs from the values of its actions. `visits` is 0 where a value means nothing. */
 void decision_table_set_values(DecisionTable *table, size_t row, const float *values,

@@ -1,12 +1,10 @@
 /* Max-Q tables as JSON. As one cJSON document a million rows would take gigabytes, so the lists of
  * rows are cut out of the text first. cJSON reads the outline that is left, and then each row. */
-#include <cJSON.h>
 #include <math.h>
 
+#include "base/json.h"
 #include "policy/edges.h"
 #include "policy/maxq_rows.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
 /* How many brackets are open inside a list of rows: the file, `tables`, a table and the list. */
 enum { ROWS_DEPTH = 4 };

@@ -1,0 +1,120 @@
+/* Successive halving on common random numbers: everyone in a heat plays the same episodes, so luck
+ * largely cancels, and a third go on to the next. Long episodes are cut short in early heats. */
+#include "synth/race.h"
+
+#include <math.h>
+
+enum { HEAT_LIMIT = 3, SURVIVAL_RATIO = 3 };
+
+/* How many of the resolution a line of size is worth. Small, since size is mostly held down by
+ * limits; it only keeps lines that do nothing from piling up. */
+static const double LINE_PRICE = 0.1;
+
+typedef struct {
+    Candidate *candidate;
+    guint place; /* in the field */
+    Tally signal;
+    double merit;
+    const Verdict *latest;
+} Runner;
+
+static double merit_of(const Contest *contest, const Runner *runner)
+{
+    double mean = tally_mean(&runner->signal);
+    double play = contest->is_aiming ? -fabs(mean - contest->problem->goal.aim) : mean;
+    return play - LINE_PRICE * contest->resolution * contest_burden(contest, runner->candidate);
+}
+
+static int compare_runners(const void *first, const void *second)
+{
+    const Runner *left = first;
+    const Runner *right = second;
+    if (left->merit != right->merit)
+        return left->merit > right->merit ? -1 : 1;
+    /* The newer of equals goes ahead, so that a search can drift across a plateau. */
+    return left->place > right->place ? -1 : 1;
+}
+
+/* Plays the runners and sorts them. Gives the verdicts that their `latest` point into. */
+static Verdict *run_heat(Contest *contest, Runner *runners, size_t count, Trial heat)
+{
+    Verdict *verdicts = g_new(Verdict, count * heat.episode_count + 1);
+    g_autofree Trial *trials = g_new(Trial, count + 1);
+    heat.first_episode = contest->next_episode;
+    contest->next_episode += heat.episode_count;
+    for (size_t i = 0; i < count; i++) {
+        trials[i] = heat;
+        trials[i].drafts = runners[i].candidate->drafts;
+        trials[i].verdicts = verdicts + i * heat.episode_count;
+    }
+    contest_play(contest, trials, count);
+    for (size_t i = 0; i < count; i++) {
+        Runner *runner = &runners[i];
+        runner->latest = trials[i].verdicts;
+        for (uint32_t episode = 0; episode < heat.episode_count; episode++) {
+            const Verdict *verdict = &runner->latest[episode];
+            tally_add(&runner->signal, contest->is_aiming ? verdict->objective : verdict->signal);
+        }
+        runner->merit = merit_of(contest, runner);
+    }
+    qsort(runners, count, sizeof *runners, compare_runners);
+    return verdicts;
+}
+
+static double error_between(const Runner *first, const Runner *second, uint32_t episodes)
+{
+    Tally gap = {0};
+    for (uint32_t i = 0; i < episodes; i++)
+        tally_add(&gap, first->latest[i].signal - second->latest[i].signal);
+    return tally_error(&gap);
+}
+
+static RaceResult judge_finish(const Contest *contest, const Runner *runners, size_t count,
+                               uint32_t episodes)
+{
+    RaceResult result = {0};
+    size_t compared = MIN(count, 6);
+    for (size_t i = 1; i < count; i++) {
+        double error = contest->is_aiming ? tally_error(&runners[i].signal)
+                                          : error_between(&runners[0], &runners[i], episodes);
+        result.error += i < compared ? error / (double)(compared - 1) : 0;
+        if (runners[i].place == 0)
+            result.is_upset = runners[0].merit - runners[i].merit >
+                              2.5 * error + LINE_PRICE * contest->resolution / 2;
+    }
+    return result;
+}
+
+RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size_t keep,
+                uint32_t episodes)
+{
+    g_autofree Runner *runners = g_new0(Runner, field->len + 1);
+    for (guint i = 0; i < field->len; i++)
+        runners[i] = (Runner){.candidate = field->pdata[i], .place = i};
+    Runner *challengers = runners + favourite_count;
+    size_t count = field->len - favourite_count;
+    bool is_short = contest->problem->judge->can_shorten && !contest->is_aiming;
+    for (int heat = 1; heat < HEAT_LIMIT; heat++) {
+        Trial trial = {.episode_count = episodes, .shortening = !is_short ? 1 : heat == 1 ? 8 : 3};
+        if (count > keep) {
+            g_free(run_heat(contest, challengers, count, trial));
+            count = MAX(count / SURVIVAL_RATIO, keep);
+        }
+        episodes *= is_short ? 2 : SURVIVAL_RATIO;
+    }
+    /* What the challengers did to get here was partly luck, and does not count. */
+    count += favourite_count;
+    for (size_t i = 0; i < count; i++)
+        runners[i].signal = (Tally){0};
+    g_autofree Verdict *verdicts =
+        run_heat(contest, runners, count, (Trial){.episode_count = episodes, .shortening = 1});
+    RaceResult result = judge_finish(contest, runners, count, episodes);
+
+    count = MIN(count, keep);
+    for (size_t i = 0; i < count; i++)
+        candidate_share(runners[i].candidate);
+    g_ptr_array_set_size(field, 0);
+    for (size_t i = 0; i < count; i++)
+        g_ptr_array_add(field, runners[i].candidate);
+    return result;
+}
