@@ -255,14 +255,6 @@ static Bounds bounds_by_part(const Search *search, size_t part_size)
     return bounds_of(search, fixed + problem->part_count * part_size, largest);
 }
 
-static void keep_within(GPtrArray *population, Bounds bounds)
-{
-    for (guint i = population->len; i-- > 0;) {
-        if (!bounds_admit(bounds, population->pdata[i]))
-            g_ptr_array_remove_index(population, i);
-    }
-}
-
 /* From the smallest trees up, without the frontier's help, so that it may find another way. */
 static void grow_afresh(Search *search, double share)
 {
