@@ -3,8 +3,8 @@
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
   -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wfloat-conversion $(WERROR)
 
-AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -I$(srcdir)/runtime -I$(builddir)/grammar \
-  $(GLIB_CFLAGS) $(CJSON_CFLAGS) $(EXPAT_CFLAGS) $(LLVM_CFLAGS)
+LIBRARY_CPPFLAGS = -D_XOPEN_SOURCE=700 $(GLIB_CFLAGS) $(CJSON_CFLAGS) $(EXPAT_CFLAGS) $(LLVM_CFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/runtime -I$(builddir)/grammar $(LIBRARY_CPPFLAGS)
 # Fused multiply-add would make results depend on the processor.
 AM_CFLAGS = -std=c11 -ffp-contract=off -pthread $(WARNINGS)
 # A loaded simulator calls the runtime in the program that loads it, so all of that is linked in.
@@ -19,7 +19,8 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE .clang-format .clang-tidy runtime/exports.list
+EXTRA_DIST = CHANGELOG.md LICENSE README.md bootstrap docs .ci .clang-format .clang-tidy \
+  runtime/exports.list
 TESTS =
 # The sources of the one Criterion program.
 unit_tests =
@@ -36,3 +37,9 @@ include src/driver/local.am
 include src/cli/local.am
 include examples/local.am
 include tests/local.am
+
+# The style checks. They read the sources from the top of the clone, so paths are spelled out.
+.PHONY: lint
+lint: $(BUILT_SOURCES) config.h
+	@cd $(srcdir) && CC='$(CC)' bash .ci/lint -std=c11 $(LIBRARY_CPPFLAGS) $(CRITERION_CFLAGS) \
+	  -Isrc -Iruntime -Itests/unit -I'$(abs_builddir)' -isystem '$(abs_builddir)/grammar'

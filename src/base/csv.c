@@ -4,6 +4,8 @@
 
 #include <csv.h>
 #include <errno.h>
+#include <float.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { PIECE_BYTES = 1 << 16, TITLE_LINE_LIMIT = 100, SHOWN_CHARACTERS = 40 };
@@ -20,8 +22,10 @@ struct CsvReader {
     GPtrArray *names;
     size_t row_line;
     bool row_is_whole;
-    GString *row;      /* the fields, each followed by a zero */
-    GArray *starts;    /* of size_t: where each field starts in `row` */
+    size_t row_bytes; /* as the file has them. The limit on these bounds both arrays below. */
+    char *row;        /* the fields, each followed by a zero */
+    uint32_t *starts; /* where each field starts in `row`, and then where the next would */
+    int field_count;
     int filled_count;  /* the fields up to the last that is not empty */
     char decimal_mark; /* zero until a number shows it */
 };
@@ -79,7 +83,7 @@ static bool read_line(CsvReader *reader, GError **error)
     if (ending == '\0')
         return csv_reader_fail(reader, CSV_NO_COLUMN, error,
                                "this is not UTF-8 text; save the file as \"CSV UTF-8\"");
-    if (reader->line->len + reader->row->len > CSV_ROW_BYTE_LIMIT)
+    if (reader->row_bytes + reader->line->len >= CSV_ROW_BYTE_LIMIT)
         return csv_reader_fail(reader, CSV_NO_COLUMN, error,
                                "the row is longer than the limit of %d MB; is a quote left open?",
                                CSV_ROW_BYTE_LIMIT >> 20);
@@ -91,6 +95,7 @@ static bool read_line(CsvReader *reader, GError **error)
     reader->follows_carriage_return = ending == '\r';
     reader->line_number++;
     g_string_append_c(reader->line, '\n');
+    reader->row_bytes += reader->line->len;
     return true;
 }
 
@@ -112,13 +117,13 @@ static void add_field(void *bytes, size_t length, void *user)
         length--;
     while (length >= 2 && space_length(text + length - 2, 2) == 2)
         length -= 2;
-    size_t start = reader->row->len;
-    g_array_append_val(reader->starts, start);
+    uint32_t start = reader->starts[reader->field_count++];
+    reader->starts[reader->field_count] = start + (uint32_t)length + 1;
+    reader->row[start + length] = '\0';
     if (length > 0) {
-        g_string_append_len(reader->row, text, (gssize)length);
-        reader->filled_count = (int)reader->starts->len;
+        memcpy(reader->row + start, text, length);
+        reader->filled_count = reader->field_count;
     }
-    g_string_append_c(reader->row, '\0');
 }
 
 static void end_row(int terminator, void *user)
@@ -129,8 +134,8 @@ static void end_row(int terminator, void *user)
 
 static void start_row(CsvReader *reader, size_t line)
 {
-    g_string_truncate(reader->row, 0);
-    g_array_set_size(reader->starts, 0);
+    reader->row_bytes = 0;
+    reader->field_count = 0;
     reader->filled_count = 0;
     reader->row_is_whole = false;
     reader->row_line = line;
@@ -206,8 +211,8 @@ CsvReader *csv_reader_open(const char *path, const char *key_column, GError **er
     reader->path = g_strdup(path);
     reader->stream = stream;
     reader->line = g_string_new(NULL);
-    reader->row = g_string_new(NULL);
-    reader->starts = g_array_new(FALSE, FALSE, sizeof(size_t));
+    reader->row = g_malloc(CSV_ROW_BYTE_LIMIT);
+    reader->starts = g_new0(uint32_t, CSV_ROW_BYTE_LIMIT + 1);
     reader->names = g_ptr_array_new_with_free_func(g_free);
     csv_init(&reader->parser, CSV_REPALL_NL);
     csv_set_space_func(&reader->parser, is_blank);
@@ -221,8 +226,8 @@ void csv_reader_close(CsvReader *reader)
     (void)fclose(reader->stream);
     csv_free(&reader->parser);
     g_string_free(reader->line, TRUE);
-    g_string_free(reader->row, TRUE);
-    g_array_unref(reader->starts);
+    g_free(reader->row);
+    g_free(reader->starts);
     g_ptr_array_unref(reader->names);
     g_free(reader->path);
     g_free(reader);
@@ -254,13 +259,10 @@ int csv_reader_find(const CsvReader *reader, const char *name)
 static bool read_row(CsvReader *reader, GError **error)
 {
     start_row(reader, reader->line_number + 1);
-    size_t byte_count = 0;
-    while (!reader->row_is_whole && byte_count <= CSV_ROW_BYTE_LIMIT && read_line(reader, error)) {
-        byte_count += reader->line->len;
+    while (!reader->row_is_whole && read_line(reader, error))
         parse_line(reader);
-    }
-    if (!reader->row_is_whole && byte_count > 0 && *error == NULL)
-        csv_reader_fail(reader, (int)reader->starts->len, error, "the quote is never closed");
+    if (!reader->row_is_whole && reader->row_bytes > 0 && *error == NULL)
+        csv_reader_fail(reader, reader->field_count, error, "the quote is never closed");
     return reader->row_is_whole;
 }
 
@@ -294,7 +296,7 @@ const char *csv_reader_text(const CsvReader *reader, int column)
 {
     if (column < 0 || column >= reader->filled_count)
         return "";
-    return reader->row->str + g_array_index(reader->starts, size_t, column);
+    return reader->row + reader->starts[column];
 }
 
 static bool refuse_field(const CsvReader *reader, int column, const char *wanted, GError **error)
@@ -307,16 +309,28 @@ static bool refuse_field(const CsvReader *reader, int column, const char *wanted
                            SHOWN_CHARACTERS, text);
 }
 
-/* Most fields of a log are small whole numbers, and strtod would take most of the time. */
-static bool read_small_integer(const char *text, double *value)
+/* strtod would take most of the time of reading a log. Up to 15 digits and a power of ten are both
+ * exact, so their quotient is the double that strtod would give. */
+static bool read_short_decimal(const char *text, char mark, double *value)
 {
-    const char *digits = text + (*text == '-');
-    const char *next = digits;
-    int whole = 0;
-    while (g_ascii_isdigit(*next) && next - digits < 9)
-        whole = whole * 10 + (*next++ - '0');
-    *value = digits == text ? whole : -whole;
-    return next > digits && *next == '\0';
+    int64_t digits = 0;
+    int digit_count = 0;
+    double scale = 1;
+    bool is_past_mark = false;
+    const char *next = text + (*text == '-');
+    for (; *next != '\0' && digit_count < DBL_DIG; next++) {
+        if (*next == mark && !is_past_mark) {
+            is_past_mark = true;
+            continue;
+        }
+        if (!g_ascii_isdigit(*next))
+            return false;
+        digits = digits * 10 + (*next - '0');
+        digit_count++;
+        scale *= is_past_mark ? 10 : 1;
+    }
+    *value = (*text == '-' ? -(double)digits : (double)digits) / scale;
+    return digit_count > 0 && *next == '\0';
 }
 
 /* As in "1,234", where the mark may part thousands. */
@@ -347,7 +361,7 @@ static bool check_decimal_mark(CsvReader *reader, int column, const char *mark, 
 bool csv_reader_number(CsvReader *reader, int column, double *value, GError **error)
 {
     const char *text = csv_reader_text(reader, column);
-    if (read_small_integer(text, value))
+    if (read_short_decimal(text, reader->decimal_mark, value))
         return true;
     char plain[64];
     if (g_strlcpy(plain, text, sizeof plain) >= sizeof plain || strpbrk(plain, "xX") != NULL)

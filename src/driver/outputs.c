@@ -113,5 +113,11 @@ bool export_write(const Session *session, const Export *export, const TreeFile *
     if (exports_source(export))
         return tree_file_check_ships(trees, error) &&
                output_write_trees(session, trees, export->path, export->force, error) != NULL;
-    return emit_file(trees, export->kind, export->path, &export->options, error);
+    g_autoptr(GString) warnings = g_string_new(NULL);
+    EmitOptions options = export->options;
+    options.warnings = warnings;
+    bool is_written = emit_file(trees, export->kind, export->path, &options, error);
+    if (warnings->len > 0 && session->warn != NULL)
+        session->warn(session->user, warnings->str);
+    return is_written;
 }

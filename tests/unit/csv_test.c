@@ -16,7 +16,7 @@ static bool summarize(const char *path, GString *summary, GError **error)
         double hp = 0;
         if (!csv_reader_number(reader, csv_reader_find(reader, "hp"), &hp, error))
             return false;
-        g_string_append_printf(summary, "%g %s|", hp,
+        g_string_append_printf(summary, "%.17g %s|", hp,
                                csv_reader_text(reader, csv_reader_find(reader, "action")));
     }
     return *error == NULL;
@@ -92,4 +92,30 @@ Test(csv, rows_are_whole_across_the_pieces_that_are_read)
     g_string_append(file, "x,y");
     g_autofree char *message = read_bytes(file->str, file->len);
     cr_assert(strstr(message, "line 100002,") != NULL, "%s", message);
+}
+
+Test(csv, numbers_are_those_of_strtod)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) file = g_string_new("hp,action\n");
+    g_autoptr(GString) expected = g_string_new(NULL);
+    for (int row = 0; row < 20000; row++) {
+        g_autofree char *number =
+            g_strdup_printf("%.*f", row % 18, g_rand_double_range(random, -1000, 1000));
+        g_string_append_printf(file, "%s,a\n", number);
+        g_string_append_printf(expected, "%.17g a|", g_ascii_strtod(number, NULL));
+    }
+    g_autofree char *rows = read_bytes(file->str, file->len);
+    cr_assert(strcmp(rows, expected->str) == 0);
+}
+
+Test(csv, a_row_at_the_limit_is_read_and_a_longer_one_refused)
+{
+    g_autofree char *commas = g_strnfill(CSV_ROW_BYTE_LIMIT - strlen("1,a\n"), ',');
+    g_autofree char *longest = g_strconcat("hp,action\n1,a", commas, "\n", NULL);
+    g_autofree char *rows = read_bytes(longest, strlen(longest));
+    cr_assert_str_eq(rows, "1 a|");
+    g_autofree char *longer = g_strconcat("hp,action\n10,a", commas, "\n", NULL);
+    g_autofree char *message = read_bytes(longer, strlen(longer));
+    cr_assert(strstr(message, "line 2: the row is longer than the limit") != NULL, "%s", message);
 }
