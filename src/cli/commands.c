@@ -9,8 +9,8 @@ enum { HELP_COLUMN = 27 };
 const Command *const *commands_all(void)
 {
     static const Command *const commands[] = {
-        &command_build,      &command_check, &command_compile, &command_train,
-        &command_synthesize, &command_eval,  &command_inspect, NULL,
+        &command_build, &command_check,   &command_compile, &command_train, &command_synthesize,
+        &command_eval,  &command_inspect, &command_diff,    NULL,
     };
     return commands;
 }

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/suggest.h"
+#include "emit/export.h"
 #include "emit/writers.h"
 #include "tree/print.h"
 
@@ -19,6 +20,10 @@ static const EmitKind KINDS[] = {
     {"llvm", ".ll", "LLVM IR", NATIVE, emit_llvm, NULL},
     {"wasm", ".wasm", "a WebAssembly module", C_INTERFACE, emit_wasm, NULL},
     {"c", ".c", "one portable C file", C_INTERFACE, emit_c, NULL},
+    {"xml", ".xml", "for BehaviorTree.CPP 4 and Groot2", 0, emit_xml, NULL},
+    {"json", ".json", "the layout of the thesis's library", 0, emit_json, NULL},
+    {"dot", ".dot", "a picture, as Graphviz source", 0, NULL, export_dot},
+    {"svg", ".svg", "a picture; needs Graphviz", 0, emit_svg, NULL},
     {"bt", ".bt", "tree source", 0, NULL, tree_file_print},
     {0},
 };
@@ -88,7 +93,8 @@ static bool check_options(const EmitKind *kind, const EmitOptions *options, GErr
            error_set(error, ERROR_USAGE, "--memory can be at most %d bytes", MEMORY_BYTE_LIMIT);
 }
 
-static bool check_paths(const TreeFile *file, const EmitKind *kind, const char *path, GError **error)
+static bool check_paths(const TreeFile *file, const EmitKind *kind, const char *path,
+                        GError **error)
 {
     g_autofree char *header =
         (kind->traits & EMIT_HAS_HEADER) != 0 ? emit_path_beside(path, ".h") : NULL;

@@ -285,6 +285,15 @@ const Condition *condition_in_ranks(Arena *arena, const Interface *interface, in
     return condition_join(arena, OPERATION_OR, parts, possible->len);
 }
 
+Ranks *condition_bucket_ranks(const Condition *test, const Observation *observation)
+{
+    Ranks *ranks = g_new0(Ranks, (size_t)test->range_count + 1);
+    for (int32_t number = 0; number < test->range_count; number++)
+        ranks[number] = observation_bucket_ranks(observation, test->ranges[number].first,
+                                                 test->ranges[number].last);
+    return ranks;
+}
+
 size_t comparison_ranks(Operation operation, int64_t value, Ranks ranks[2])
 {
     bool has_less = operation == OPERATION_LESS || operation == OPERATION_LESS_EQUAL;

@@ -75,6 +75,9 @@ const Condition *condition_in_ranks(Arena *arena, const Interface *interface, in
 const Condition *condition_at_edges(Arena *arena, const Interface *interface, int32_t observation,
                                     const Ranks *ranks, size_t count);
 
+/* The ranks of each range of a bucket test, to be freed; that of empty buckets is empty. */
+Ranks *condition_bucket_ranks(const Condition *test, const Observation *observation);
+
 /* The ranks for which `OPERATION value` holds; gives how many ranges that takes. */
 size_t comparison_ranks(Operation operation, int64_t value, Ranks ranks[2]);
 

@@ -90,10 +90,7 @@ const Region *region_of_ranks(DiagramSpace *space, int32_t variable, const Ranks
 static const Region *region_of_buckets(DiagramSpace *space, const Condition *test)
 {
     const Observation *observation = &space->interface->observations[test->observation];
-    g_autofree Ranks *ranks = g_new0(Ranks, (size_t)test->range_count + 1);
-    for (int32_t number = 0; number < test->range_count; number++)
-        ranks[number] = observation_bucket_ranks(observation, test->ranges[number].first,
-                                                 test->ranges[number].last);
+    g_autofree Ranks *ranks = condition_bucket_ranks(test, observation);
     return region_of_ranks(space, test->observation, ranks, (size_t)test->range_count);
 }
 

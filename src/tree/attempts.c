@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "tree/print.h"
 
 struct AttemptFinder {
     DiagramSpace *space;
@@ -217,12 +218,8 @@ static void add_chance(GString *out, const Place *place)
         g_string_append_printf(out, "%s: ", number_float(place->node->weights[place->child]).text);
     if (place->node->kind != NODE_NEAREST)
         return;
-    const NearPoint *point = &place->node->points[place->child];
-    for (const NearValue *near = point->values; near < point->values + point->count; near++)
-        g_string_append_printf(out, "%s=%s ",
-                               place->finder->interface->observations[near->observation].name,
-                               number_float((float)near->value).text);
-    g_string_append(out, "=> ");
+    near_point_print(out, &place->node->points[place->child], place->finder->interface);
+    g_string_append(out, " => ");
 }
 
 /* Lists the children of a `parallel`, a `random` or a `nearest` that have not failed outright, as

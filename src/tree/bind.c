@@ -64,11 +64,10 @@ static const Condition *bind_buckets(const Binding *binding, const Condition *te
 {
     const Observation *own = &binding->own->observations[test->observation];
     Ranks all = observation_ranks(own);
-    g_autofree Ranks *ranks = g_new(Ranks, (size_t)test->range_count + 1);
+    g_autofree Ranks *ranks = condition_bucket_ranks(test, own);
     size_t count = 0;
     for (int32_t number = 0; number < test->range_count; number++) {
-        Ranks next =
-            observation_bucket_ranks(own, test->ranges[number].first, test->ranges[number].last);
+        Ranks next = ranks[number];
         if (next.first <= next.last)
             ranks[count++] = (Ranks){next.first == all.first ? INT64_MIN : next.first,
                                      next.last == all.last ? INT64_MAX : next.last};

@@ -126,32 +126,32 @@ static void add_label(Printer *printer, const char *label)
 }
 
 /* An edge, a bound or a point, which for an int observation need not be whole. */
-static void add_number(Printer *printer, const Observation *observation, double number)
+static void add_number(GString *out, const Observation *observation, double number)
 {
     if (observation->type != TYPE_FLOAT && number == floor(number) && number >= INT32_MIN &&
         number <= INT32_MAX)
-        observation_print_value(printer->line, observation, (BtqValue){.integer = (int32_t)number});
+        observation_print_value(out, observation, (BtqValue){.integer = (int32_t)number});
     else
-        g_string_append(printer->line, number_float((float)number).text);
+        g_string_append(out, number_float((float)number).text);
 }
 
-static void add_point(Printer *printer, const NearPoint *point)
+void near_point_print(GString *out, const NearPoint *point, const Interface *interface)
 {
-    g_string_append(printer->line, "near(");
+    g_string_append(out, "near(");
     for (int32_t number = 0; number < point->count; number++) {
         const NearValue *value = &point->values[number];
-        const Observation *observation = &printer->interface->observations[value->observation];
-        g_string_append_printf(printer->line, "%s%s = ", number > 0 ? ", " : "", observation->name);
+        const Observation *observation = &interface->observations[value->observation];
+        g_string_append_printf(out, "%s%s = ", number > 0 ? ", " : "", observation->name);
         if (observation->type == TYPE_ENUM)
-            g_string_append_printf(printer->line, "%s.", observation->enumeration->name);
-        add_number(printer, observation, value->value);
+            g_string_append_printf(out, "%s.", observation->enumeration->name);
+        add_number(out, observation, value->value);
     }
-    g_string_append(printer->line, ") => ");
+    g_string_append(out, ")");
 }
 
 static void add_weight(Printer *printer, float weight)
 {
-    add_number(printer, &(Observation){.type = TYPE_INT}, weight);
+    add_number(printer->line, &(Observation){.type = TYPE_INT}, weight);
     g_string_append(printer->line, ": ");
 }
 
@@ -175,8 +175,10 @@ static void print_composite(Printer *printer, const Node *node, const char *comm
     for (size_t number = 0; number < node->child_count; number++) {
         if (node->kind == NODE_RANDOM)
             add_weight(printer, node->weights[number]);
-        if (node->kind == NODE_NEAREST)
-            add_point(printer, &node->points[number]);
+        if (node->kind == NODE_NEAREST) {
+            near_point_print(printer->line, &node->points[number], printer->interface);
+            g_string_append(printer->line, " => ");
+        }
         print_node(printer, node->children[number], NULL);
     }
     writer_close(&printer->writer, "}");
@@ -230,16 +232,16 @@ static void add_buckets(Printer *printer, const Observation *observation)
         g_string_append(line, " buckets auto");
     } else if (clause->kind == BUCKETS_EVEN) {
         g_string_append_printf(line, " buckets %d in ", clause->count);
-        add_number(printer, observation, clause->low);
+        add_number(printer->line, observation, clause->low);
         g_string_append(line, "..");
-        add_number(printer, observation, clause->high);
+        add_number(printer->line, observation, clause->high);
     } else if (clause->kind == BUCKETS_NAMED) {
         g_string_append(line, " buckets { ");
         for (int32_t number = 0; number < clause->count - 1; number++) {
             const NamedBucket *bucket = &clause->named[number];
             g_string_append_printf(line, "%s %s ", bucket->name,
                                    bucket->includes_edge ? "<=" : "<");
-            add_number(printer, observation, bucket->edge);
+            add_number(printer->line, observation, bucket->edge);
             g_string_append(line, ", ");
         }
         g_string_append_printf(line, "%s }", clause->named[clause->count - 1].name);

@@ -10,4 +10,7 @@ char *tree_file_print(const TreeFile *file);
 /* Only `tree NAME { ... }`. */
 char *tree_print(const Tree *tree, const Interface *interface);
 
+/* "near(hp = 40, armed = true)" */
+void near_point_print(GString *out, const NearPoint *point, const Interface *interface);
+
 #endif

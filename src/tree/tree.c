@@ -82,7 +82,8 @@ void node_visit(const Node *node, GHashTable *entered, void (*visit)(const Node 
     g_autoptr(GHashTable) own = entered == NULL ? g_hash_table_new(NULL, NULL) : NULL;
     if (entered == NULL)
         entered = own;
-    visit(node, user);
+    if (visit != NULL)
+        visit(node, user);
     if (node->kind == NODE_SUBTREE && g_hash_table_add(entered, (void *)node->subtree))
         node_visit(node->subtree->root, entered, visit, user);
     for (size_t number = 0; number < node->child_count; number++)

@@ -97,8 +97,8 @@ typedef struct {
 
 TreeMeasure tree_measure(const Node *root);
 
-/* Calls `visit` on each node in reading order, entering a subtree only the first time that it is
- * named. `entered` is the set of those subtrees; it may be null, or be kept across calls. */
+/* Calls `visit`, if any, on each node in reading order, entering a subtree only the first time that
+ * it is named. `entered` is the set of those subtrees; it may be null, or be kept across calls. */
 void node_visit(const Node *node, GHashTable *entered, void (*visit)(const Node *, void *),
                 void *user);
 
