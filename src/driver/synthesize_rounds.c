@@ -128,17 +128,9 @@ static bool open_side(Tournament *tournament, size_t number, GError **error)
     return is_open;
 }
 
-static Draft *chosen_drafts(const GArray *solutions)
-{
-    const Solution *solution = &g_array_index(solutions, Solution, 0);
-    while (!solution->trade_off.is_chosen)
-        solution++;
-    return solution->drafts;
-}
-
 static Draft *latest_drafts(const Side *side)
 {
-    return chosen_drafts(side->champions->pdata[side->champions->len - 1]);
+    return solutions_choice(side->champions->pdata[side->champions->len - 1])->drafts;
 }
 
 /* Whether one side's drafts can be played by the other, as in a game of equal teams. */
@@ -162,7 +154,7 @@ static GArray *gather_starts(const Tournament *tournament, const Side *side)
         for (guint i = 0; i < other->champions->len && sides_match(side, other); i++) {
             for (size_t part = 0; part < side->court.part_count; part++) {
                 Draft draft = {0};
-                draft_copy(&draft, &chosen_drafts(other->champions->pdata[i])[part]);
+                draft_copy(&draft, &solutions_choice(other->champions->pdata[i])->drafts[part]);
                 draft_tidy(&draft, side->parts[part].repertoire);
                 g_array_append_val(starts, draft);
             }

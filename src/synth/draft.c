@@ -57,18 +57,18 @@ void draft_copy(Draft *copy, const Draft *draft)
     copy->cut_count = draft->cut_count;
 }
 
-Test draft_test(Draft *draft, int32_t observation, bool starts_inside, const int32_t *cuts,
-                int32_t cut_count)
+BucketTest draft_test(Draft *draft, int32_t observation, bool starts_inside, const int32_t *cuts,
+                      int32_t cut_count)
 {
     reserve_cuts(draft, draft->cut_count + cut_count);
-    Test test = {observation, draft->cut_count, cut_count, starts_inside};
+    BucketTest test = {observation, draft->cut_count, cut_count, starts_inside};
     for (int32_t i = 0; i < cut_count; i++)
         draft->cuts[draft->cut_count++] = cuts[i];
     return test;
 }
 
-Test draft_range(Draft *draft, const Interface *interface, int32_t observation, int32_t first,
-                 int32_t last)
+BucketTest draft_range(Draft *draft, const Interface *interface, int32_t observation, int32_t first,
+                       int32_t last)
 {
     int32_t cuts[2] = {0};
     int32_t count = 0;
@@ -79,7 +79,7 @@ Test draft_range(Draft *draft, const Interface *interface, int32_t observation, 
     return draft_test(draft, observation, first <= 0, cuts, count);
 }
 
-Test draft_join(Draft *draft, Test first, Join join, Test second)
+BucketTest draft_join(Draft *draft, BucketTest first, Join join, BucketTest second)
 {
     reserve_cuts(draft, draft->cut_count + first.cut_count + second.cut_count);
     const int32_t *left = draft->cuts + first.first_cut;
@@ -88,7 +88,7 @@ Test draft_join(Draft *draft, Test first, Join join, Test second)
     const int32_t *right_end = right + second.cut_count;
     unsigned sides = 2U * first.starts_inside + second.starts_inside;
     bool is_inside = ((unsigned)join >> sides & 1) != 0;
-    Test joined = {first.observation, draft->cut_count, 0, is_inside};
+    BucketTest joined = {first.observation, draft->cut_count, 0, is_inside};
     while (left < left_end || right < right_end) {
         int32_t cut = right == right_end || (left < left_end && *left < *right) ? *left : *right;
         if (left < left_end && *left == cut) {
@@ -188,7 +188,7 @@ static int32_t join_tests(Draft *draft, const Interface *interface, Line *line, 
 {
     Line *lines = draft->lines;
     if (lines[next].test.observation == line->test.observation && lines[next].end == line->end) {
-        Test both = draft_join(draft, line->test, JOIN_BOTH, lines[next].test);
+        BucketTest both = draft_join(draft, line->test, JOIN_BOTH, lines[next].test);
         if (both.cut_count == 0 || !test_is_allowed(&both, interface))
             return 0;
         line->test = both;
@@ -200,7 +200,7 @@ static int32_t join_tests(Draft *draft, const Interface *interface, Line *line, 
         other->test.observation != line->test.observation || other->end != next + 3 ||
         !is_action_at(draft, next + 2, lines[next].action))
         return 0;
-    Test either = draft_join(draft, line->test, JOIN_EITHER, other->test);
+    BucketTest either = draft_join(draft, line->test, JOIN_EITHER, other->test);
     if (either.cut_count == 0 || !test_is_allowed(&either, interface))
         return 0;
     line->test = either;
@@ -334,7 +334,8 @@ size_t draft_size(const Draft *draft)
     return (size_t)size;
 }
 
-static double test_clutter(const Draft *draft, const Test *test, const Observation *observation)
+static double test_clutter(const Draft *draft, const BucketTest *test,
+                           const Observation *observation)
 {
     const int32_t *cuts = draft->cuts + test->first_cut;
     double scatter = test->cut_count > 2 ? 0.4 - 0.6 / test->cut_count : 0;

@@ -18,10 +18,10 @@ typedef struct {
     int32_t first_cut;
     int32_t cut_count;
     bool starts_inside;
-} Test;
+} BucketTest;
 
 typedef struct {
-    Test test;
+    BucketTest test;
     int32_t action;
     int32_t depth;
     int32_t end; /* the line after the last one under this; set by draft_tidy */
@@ -54,18 +54,18 @@ static inline Line line_of_action(int32_t action, int32_t depth)
     return (Line){.test.observation = NO_TEST, .action = action, .depth = depth};
 }
 
-static inline Line line_of_test(Test test, int32_t depth)
+static inline Line line_of_test(BucketTest test, int32_t depth)
 {
     return (Line){.test = test, .depth = depth};
 }
 
-static inline Test test_negated(Test test)
+static inline BucketTest test_negated(BucketTest test)
 {
     test.starts_inside = !test.starts_inside;
     return test;
 }
 
-static inline bool test_holds(const Draft *draft, const Test *test, int32_t bucket)
+static inline bool test_holds(const Draft *draft, const BucketTest *test, int32_t bucket)
 {
     /* A search by halves, as a test of an unnamed number may have thousands of cuts. */
     int32_t passed = 0;
@@ -79,17 +79,17 @@ static inline bool test_holds(const Draft *draft, const Test *test, int32_t buck
 }
 
 /* Tests are made in a draft's pool. `cuts` must not point into that pool. */
-Test draft_test(Draft *draft, int32_t observation, bool starts_inside, const int32_t *cuts,
-                int32_t cut_count);
-Test draft_range(Draft *draft, const Interface *interface, int32_t observation, int32_t first,
-                 int32_t last);
+BucketTest draft_test(Draft *draft, int32_t observation, bool starts_inside, const int32_t *cuts,
+                      int32_t cut_count);
+BucketTest draft_range(Draft *draft, const Interface *interface, int32_t observation, int32_t first,
+                       int32_t last);
 
 /* Truth tables, by the bits `2 * first + second`. */
 typedef enum { JOIN_EITHER = 0xE, JOIN_BOTH = 0x8, JOIN_ONE = 0x6 } Join;
-Test draft_join(Draft *draft, Test first, Join join, Test second);
+BucketTest draft_join(Draft *draft, BucketTest first, Join join, BucketTest second);
 
 /* Whether the language has one readable test for it. */
-static inline bool test_is_allowed(const Test *test, const Interface *interface)
+static inline bool test_is_allowed(const BucketTest *test, const Interface *interface)
 {
     return test->cut_count <= 2 ||
            observation_allows_sets(&interface->observations[test->observation]);

@@ -98,7 +98,7 @@ typedef struct {
     size_t leaf;
 } Filler;
 
-static const Condition *condition_of(const Filler *filler, const Test *test)
+static const Condition *condition_of(const Filler *filler, const BucketTest *test)
 {
     const int32_t *cuts = filler->draft->cuts + test->first_cut;
     int32_t end = (int32_t)filler->interface->observations[test->observation].bucket_count;

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t first, count; /* its rows in `order` */
     uint32_t first_action, action_count;
     uint32_t depth;
-    Test test;
+    BucketTest test;
     double gain;
     uint32_t inside; /* the region under the test, with the other after it; 0 until it is split */
 } Region;
@@ -193,7 +193,7 @@ static guint best_parting(const Induction *induction, const Region *region, cons
 }
 
 /* The test for the first `count` groups. It cuts halfway across buckets that no row has. */
-static Test test_of_groups(Induction *induction, int32_t observation, guint count)
+static BucketTest test_of_groups(Induction *induction, int32_t observation, guint count)
 {
     GArray *groups = induction->groups;
     g_autoptr(GArray) sides = g_array_copy(groups);
@@ -396,7 +396,7 @@ static void write_region(const Scribe *scribe, uint32_t index, int32_t depth)
             }
             return;
         }
-        Test test =
+        BucketTest test =
             draft_test(draft, region->test.observation, region->test.starts_inside,
                        induction->pool.cuts + region->test.first_cut, region->test.cut_count);
         draft_insert(draft, draft->count, line_of_test(test, depth));

@@ -27,13 +27,13 @@ static int32_t bucket_count(const Editor *editor, int32_t observation)
     return (int32_t)editor->repertoire->interface->observations[observation].bucket_count;
 }
 
-static Test range(const Editor *editor, int32_t observation, int32_t first, int32_t last)
+static BucketTest range(const Editor *editor, int32_t observation, int32_t first, int32_t last)
 {
     return draft_range(editor->draft, editor->repertoire->interface, observation, first, last);
 }
 
 /* A test of the observation that holds for the state in focus. */
-static Test test_around_focus(const Editor *editor, int32_t observation)
+static BucketTest test_around_focus(const Editor *editor, int32_t observation)
 {
     int32_t count = bucket_count(editor, observation);
     int32_t own = editor->focus->buckets[observation];
@@ -57,7 +57,7 @@ static Test test_around_focus(const Editor *editor, int32_t observation)
     }
 }
 
-static Test new_test(const Editor *editor)
+static BucketTest new_test(const Editor *editor)
 {
     const Repertoire *repertoire = editor->repertoire;
     return test_around_focus(editor,
@@ -132,7 +132,7 @@ static bool change_action(const Editor *editor)
     return true;
 }
 
-static bool set_test(const Editor *editor, int32_t line, Test test)
+static bool set_test(const Editor *editor, int32_t line, BucketTest test)
 {
     editor->draft->lines[line].test = test;
     return test_is_allowed(&test, editor->repertoire->interface);
@@ -144,7 +144,7 @@ static bool flip_bucket(const Editor *editor)
     int32_t line = one_in(editor, 4) ? any_test(editor) : line_on_path(editor, true);
     if (line == NO_LINE)
         return false;
-    Test test = editor->draft->lines[line].test;
+    BucketTest test = editor->draft->lines[line].test;
     int32_t first = editor->focus->buckets[test.observation];
     int32_t last = first;
     const Observation *observation = &editor->repertoire->interface->observations[test.observation];
@@ -154,7 +154,7 @@ static bool flip_bucket(const Editor *editor)
         first = MIN(first, cut);
         last = MAX(last, cut - 1);
     }
-    Test flipped = range(editor, test.observation, first, last);
+    BucketTest flipped = range(editor, test.observation, first, last);
     return set_test(editor, line, draft_join(editor->draft, test, JOIN_ONE, flipped));
 }
 
@@ -164,7 +164,7 @@ static bool shift_cut(const Editor *editor)
     int32_t line = any_test(editor);
     if (line == NO_LINE)
         return false;
-    Test test = editor->draft->lines[line].test;
+    BucketTest test = editor->draft->lines[line].test;
     const int32_t *cuts = editor->draft->cuts + test.first_cut;
     int32_t which = draw(editor, test.cut_count);
     int32_t cut = cuts[which];
@@ -175,8 +175,8 @@ static bool shift_cut(const Editor *editor)
     int32_t step = one_in(editor, 2) ? 1 : 1 + draw(editor, 1 + draw(editor, room));
     if (test.cut_count > 1 && one_in(editor, 4))
         step = room;
-    Test strip = goes_up ? range(editor, test.observation, cut, cut + step - 1)
-                         : range(editor, test.observation, cut - step, cut - 1);
+    BucketTest strip = goes_up ? range(editor, test.observation, cut, cut + step - 1)
+                               : range(editor, test.observation, cut - step, cut - 1);
     return set_test(editor, line, draft_join(editor->draft, test, JOIN_ONE, strip));
 }
 
@@ -185,7 +185,7 @@ static bool replace_test(const Editor *editor)
     int32_t line = line_on_path(editor, true);
     if (line == NO_LINE)
         return false;
-    Test test = new_test(editor);
+    BucketTest test = new_test(editor);
     return set_test(editor, line, one_in(editor, 2) ? test : test_negated(test));
 }
 
@@ -279,7 +279,7 @@ static bool swap_tests(const Editor *editor)
     const Line *lines = editor->original->lines;
     if (line == NO_LINE || line_is_action(&lines[line + 1]))
         return false;
-    Test outer = editor->draft->lines[line].test;
+    BucketTest outer = editor->draft->lines[line].test;
     editor->draft->lines[line].test = editor->draft->lines[line + 1].test;
     editor->draft->lines[line + 1].test = outer;
     return true;
@@ -300,7 +300,7 @@ static bool widen_scope(const Editor *editor)
         return true;
     }
     const Line *own = editor->draft->lines;
-    Test either = draft_join(editor->draft, own[line].test, JOIN_EITHER, own[next].test);
+    BucketTest either = draft_join(editor->draft, own[line].test, JOIN_EITHER, own[next].test);
     draft_remove(editor->draft, next, next + 1);
     return set_test(editor, line, either);
 }

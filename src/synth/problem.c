@@ -33,6 +33,14 @@ void solutions_add(GArray *solutions, const Problem *problem, const Draft *draft
     g_array_append_val(solutions, solution);
 }
 
+const Solution *solutions_choice(const GArray *solutions)
+{
+    const Solution *solution = &g_array_index(solutions, Solution, 0);
+    while (!solution->trade_off.is_chosen)
+        solution++;
+    return solution;
+}
+
 size_t problem_size(const Problem *problem, const Draft *drafts)
 {
     size_t size = 0;

@@ -65,6 +65,8 @@ typedef struct {
 /* An array of Solution by rising size, which owns them; exactly one is chosen. */
 GArray *problem_solve(const Problem *problem, GError **error);
 
+const Solution *solutions_choice(const GArray *solutions);
+
 /* For those who solve problems. */
 GArray *solutions_new(void);
 void solutions_add(GArray *solutions, const Problem *problem, const Draft *drafts,

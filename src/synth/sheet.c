@@ -167,7 +167,7 @@ static inline void give_back(Bits *restrict to, const Bits *restrict rows)
 }
 
 static inline bool take_passing(const Sheet *sheet, size_t block, const Draft *draft,
-                                const Test *test, Bits *from, Bits *taken)
+                                const BucketTest *test, Bits *from, Bits *taken)
 {
     const Slices *slices = &sheet->slices[test->observation];
     const Bits *above = slices->above + block * ((size_t)slices->level_count + 1);
