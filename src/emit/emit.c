@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/suggest.h"
 #include "emit/export.h"
+#include "emit/llvm_target.h"
 #include "emit/writers.h"
 #include "tree/print.h"
 
@@ -91,6 +92,15 @@ static bool check_options(const EmitKind *kind, const EmitOptions *options, GErr
     }
     return options->memory_bytes <= MEMORY_BYTE_LIMIT ||
            error_set(error, ERROR_USAGE, "--memory can be at most %d bytes", MEMORY_BYTE_LIMIT);
+}
+
+bool emit_check_options(const EmitKind *kind, const EmitOptions *options, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Target target;
+    return check_options(kind, options, error) &&
+           ((options->target == NULL && options->cpu == NULL) ||
+            target_find(arena, options->target, options->cpu, &target, error));
 }
 
 static bool check_paths(const TreeFile *file, const EmitKind *kind, const char *path,

@@ -13,7 +13,7 @@ typedef struct {
     const char *cpu;            /* null: any processor of the target; "native": this machine's */
     uint32_t memory_bytes;      /* of one agent's memory; 0: DEFAULT_MEMORY_BYTES */
     const char *namespace_name; /* may be null */
-    GString *warnings; /* whole lines are appended; may be null */
+    GString *warnings;          /* whole lines are appended; may be null */
 } EmitOptions;
 
 typedef struct {
@@ -55,6 +55,10 @@ const EmitKind *emit_kind_for_path(const char *path);
 
 /* "out/guard.o" and ".h" give "out/guard.h". */
 char *emit_path_beside(const char *path, const char *extension);
+
+/* Fails on an option that the kind has no use for, or on an unknown target or processor. emit_file
+ * checks too; this is for a caller with long work to do first. */
+bool emit_check_options(const EmitKind *kind, const EmitOptions *options, GError **error);
 
 /* `options` may be null. Kinds that make code take `tree main` and each `tree main[N]` of every
  * agent that has one. No kind overwrites the file that the trees were read from. */
