@@ -68,6 +68,9 @@ typedef struct {
     void (*seat_done)(void *user, int32_t seat);
     void (*episode_over)(void *user, uint64_t episode, const BtqOutcome *outcome);
     void *user;
+    /* The state (sim/world.h) once the episode has started, and after each tick, even one that
+     * `end` cuts off. The address holds for the whole match. */
+    void (*world_changed)(void *user, int32_t ticks, const void *world);
 } BtqObserver;
 
 /* Some episodes with the same players. */
@@ -131,6 +134,7 @@ typedef struct {
     const BtqPlace *places;
     BtqObjective objective;
     int32_t tick_limit;
+    size_t world_bytes;
     size_t stack_bytes; /* that a thread needs to run it */
 
     BtqGame *(*create)(const BtqServices *services); /* null if memory is short */

@@ -17,6 +17,21 @@ BTQ_INLINE bool btq_learns(const BtqGame *game, const BtqLearner *learner, int32
     return learner != NULL && (BTQ_SEAT_COUNT == 1 || game->players[seat].kind == BTQ_LEARNS);
 }
 
+BTQ_INLINE void btq_show_world(const BtqGame *game, int32_t ticks)
+{
+    if (BTQ_RARELY(game->observer != NULL) && game->observer->world_changed != NULL)
+        game->observer->world_changed(game->observer->user, ticks, &game->world);
+}
+
+/* A goal is looked for at the start, after each turn and after each tick. */
+BTQ_INLINE void btq_check_goals(BtqGame *game)
+{
+    for (int32_t seat = 0; BTQ_HAS_GOAL && seat < BTQ_SEAT_COUNT && !game->has_ended; seat++) {
+        btq_refuel(game);
+        game->has_ended = spec_is_at_goal(game, seat);
+    }
+}
+
 BTQ_APART void btq_start_trees(BtqGame *game, uint64_t seed, uint64_t episode)
 {
     BtqRandom random = btq_random_start(seed, BTQ_STREAM_TREES, episode);
@@ -68,6 +83,8 @@ BTQ_APART void btq_start_episode(BtqGame *game, uint64_t seed, uint64_t episode)
     btq_refuel(game);
     btq_start_grids(game);
     spec_start(game);
+    btq_check_goals(game);
+    game->is_between_ticks = game->has_ended;
 }
 
 BTQ_HELPER void btq_shuffle(BtqGame *game)
@@ -115,6 +132,7 @@ BTQ_INLINE void btq_take_turn(BtqGame *game, BtqLearner *learner, int32_t seat)
         game->seats[seat].turns++;
         btq_play_turn(game, seat, &view);
     }
+    btq_check_goals(game);
 }
 
 BTQ_INLINE void btq_finish_tick(BtqGame *game, BtqLearner *learner)
@@ -130,6 +148,7 @@ BTQ_INLINE void btq_finish_tick(BtqGame *game, BtqLearner *learner)
     }
     if (all_are_done)
         game->has_ended = true;
+    btq_check_goals(game);
 #if BTQ_HAS_GRIDS
     btq_grids_collect(game->grids, &game->world, sizeof game->world);
 #endif
@@ -158,6 +177,7 @@ BTQ_INLINE bool btq_run_tick(BtqGame *game, BtqLearner *learner)
     if (game->has_ended)
         return false;
     btq_finish_tick(game, learner);
+    game->is_between_ticks = game->has_ended;
     return !game->has_ended;
 }
 
@@ -171,7 +191,11 @@ BTQ_INLINE bool btq_run_ticks(BtqGame *game, BtqLearner *learner, int32_t tick_l
             learner->epsilon = btq_epsilon(game, learner->lesson);
         int32_t pause = game->now + btq_min_int(tick_limit - game->now, BTQ_POLL_TICKS);
         while (game->now < pause) {
-            if (!btq_run_tick(game, learner))
+            int32_t tick = game->now;
+            bool goes_on = btq_run_tick(game, learner);
+            if (learner == NULL)
+                btq_show_world(game, tick + 1);
+            if (!goes_on)
                 return true;
         }
     }

@@ -63,6 +63,7 @@ struct BtqGame {
     int32_t now;
     int32_t fuel; /* loop iterations left in this turn */
     bool has_ended;
+    bool is_between_ticks; /* it ended with no tick under way */
     const BtqObserver *observer;
     const BtqPlayer *players;
     BtqRandom policy_random;

@@ -73,7 +73,7 @@ BTQ_INLINE void btq_judge(BtqGame *game, BtqOutcome *outcome)
     if (judged > 1)
         outcome->total_reward /= judged;
     outcome->objective = outcome->total_reward;
-    outcome->ticks = game->now + game->has_ended;
+    outcome->ticks = game->now + (game->has_ended && !game->is_between_ticks);
     outcome->was_cut = !game->has_ended;
     if (BTQ_OBJECTIVE != BTQ_BY_RETURN)
         btq_judge_scores(game, outcome);

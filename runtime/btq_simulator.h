@@ -25,6 +25,7 @@ BTQ_APART BtqResult btq_play_match(BtqGame *game, const void *order)
     btq_seat_players(game, match->players);
     for (uint32_t index = 0; index < match->episode_count; index++) {
         btq_start_episode(game, match->seed, match->first_episode + index);
+        btq_show_world(game, 0);
         if (!btq_run_ticks(game, NULL, tick_limit))
             return BTQ_INTERRUPTED;
         btq_judge(game, &match->outcomes[index]);
@@ -201,6 +202,7 @@ const BtqSimulator btq_simulator = {
     .places = spec_places,
     .objective = BTQ_OBJECTIVE,
     .tick_limit = BTQ_TICK_LIMIT,
+    .world_bytes = sizeof(World),
     .stack_bytes = BTQ_STACK_BYTES,
     .create = btq_create,
     .destroy = btq_destroy,

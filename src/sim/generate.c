@@ -28,7 +28,7 @@ static int32_t team_slots(const Model *model, int32_t *slots)
 
 typedef struct {
     int32_t most_actions, most_observations;
-    bool has_commits, has_requires, has_active, has_done;
+    bool has_commits, has_requires, has_active, has_done, has_goal;
 } Features;
 
 static Features features_of(const Model *model)
@@ -39,6 +39,7 @@ static Features features_of(const Model *model)
         features.most_actions = MAX(features.most_actions, agent->action_count);
         features.most_observations = MAX(features.most_observations, agent->observation_count);
         features.has_active |= agent->active != NULL;
+        features.has_goal |= agent->goal != NULL;
         features.has_done |= agent->done != NULL;
         for (int32_t action = 0; action < agent->action_count; action++) {
             features.has_commits |= agent->actions[action].commits;
@@ -69,6 +70,7 @@ static void write_settings(const Generator *generator, Writer *out, int32_t team
         {"HAS_REQUIRES", features.has_requires},
         {"HAS_ACTIVE", features.has_active},
         {"HAS_DONE", features.has_done},
+        {"HAS_GOAL", features.has_goal},
         {"HAS_LOOPS", generator->has_loops},
         {"HAS_GRIDS", generator->has_grids},
         {"LEARNS_FROM_SCORE", objective != BTQ_BY_RETURN && !generator->has_rewards},

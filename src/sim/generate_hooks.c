@@ -24,6 +24,7 @@ static const HookShape *shape_of(Hook hook)
                       "BTQ_FAILURE", true},
         [HOOK_IS_ACTIVE] = {"is_active", "bool", "", "", "true", true},
         [HOOK_IS_DONE] = {"is_done", "bool", "", "", "false", true},
+        [HOOK_IS_AT_GOAL] = {"is_at_goal", "bool", "", "", "false", true},
         [HOOK_TICK_SEAT] = {"tick_seat", "void", "", "", NULL, true},
         [HOOK_SCORE] = {"score", "float", "", "", "0", false},
         [HOOK_TEST] = {"test", "bool", "int32_t test", ", test", "false", false},
@@ -84,6 +85,7 @@ static AgentCode generate_agent(Generator *generator, const Agent *agent)
     code.functions[HOOK_ACT] = generate_act(generator, agent);
     code.functions[HOOK_IS_ACTIVE] = generate_question(generator, agent, "active", agent->active);
     code.functions[HOOK_IS_DONE] = generate_question(generator, agent, "done", agent->done);
+    code.functions[HOOK_IS_AT_GOAL] = generate_question(generator, agent, "goal", agent->goal);
     code.functions[HOOK_TICK_SEAT] = generate_procedure(generator, agent, "tick", &agent->tick);
     code.functions[HOOK_SCORE] = generate_question(generator, agent, "score", agent->score);
     code.functions[HOOK_TEST] = generate_tests(generator, agent);
@@ -105,7 +107,7 @@ static void write_dispatch(Generator *generator, Hook hook, const AgentCode *cod
         const Agent *agent = model->agents[number];
         if (codes[number].functions[hook] == NULL)
             continue;
-        is_answered = number == model->agent_count - 1 && model->agent_count == 1;
+        is_answered = model->agent_count == 1;
         if (!is_answered)
             writer_open(&routine.body, "if (spec_seats[seat].kind == %d) {", number);
         const char *instance = agent->first_seat == 0

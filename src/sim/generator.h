@@ -167,6 +167,7 @@ typedef enum {
     HOOK_ACT,
     HOOK_IS_ACTIVE,
     HOOK_IS_DONE,
+    HOOK_IS_AT_GOAL,
     HOOK_TICK_SEAT,
     HOOK_SCORE,
     HOOK_TEST,

@@ -5,6 +5,7 @@
 #include "sim/cache.h"
 #include "sim/generate.h"
 #include "sim/loaded.h"
+#include "sim/world.h"
 
 enum { THREAD_LIMIT = 1024 };
 
@@ -37,6 +38,8 @@ Simulator *simulator_load(const Spec *spec, const SimulatorOptions *options, GEr
                   "the simulator does not export 'btq_simulator'; check CFLAGS");
         return NULL;
     }
+    g_autoptr(Arena) arena = arena_new();
+    g_assert(world_layout(arena, spec->model).bytes == simulator->code->world_bytes);
     int thread_count = has_extern_functions(spec->model) ? 1 : options->thread_count;
     simulator->thread_count = (size_t)CLAMP(thread_count, 1, THREAD_LIMIT);
     BtqServices services = {btq_program_start, btq_program_tick,
