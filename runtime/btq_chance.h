@@ -6,7 +6,8 @@ BTQ_INLINE bool btq_chance(BtqGame *game, float probability, uint32_t place)
 {
     if (BTQ_RARELY(isnan(probability)))
         btq_fail(game, place, "the chance is NaN (not a number)");
-    return btq_random_fraction(&game->random) < probability;
+    int32_t threshold = (int32_t)(btq_clamp_float(probability, 0, 1) * 0x1p30F);
+    return (int32_t)(btq_dice_roll(&game->dice) >> 2) < threshold;
 }
 
 BTQ_INLINE int32_t btq_random_int(BtqGame *game, int32_t low, int32_t high, uint32_t place)
@@ -14,7 +15,7 @@ BTQ_INLINE int32_t btq_random_int(BtqGame *game, int32_t low, int32_t high, uint
     if (BTQ_RARELY(low > high))
         btq_fail(game, place, "random(%d..%d) has nothing to choose from", low, high);
     uint64_t count = (uint64_t)((int64_t)high - low + 1);
-    return (int32_t)(low + (int64_t)btq_random_below(&game->random, count));
+    return (int32_t)(low + (int64_t)btq_dice_below(&game->dice, count));
 }
 
 BTQ_INLINE int32_t btq_random_int_below(BtqGame *game, int32_t low, int32_t end, uint32_t place)
@@ -26,20 +27,25 @@ BTQ_INLINE int32_t btq_random_int_below(BtqGame *game, int32_t low, int32_t end,
 
 BTQ_INLINE float btq_uniform(BtqGame *game, float low, float high)
 {
-    return (float)(low + ((double)high - low) * btq_random_fraction(&game->random));
+    return low + (high - low) * btq_fraction_of(btq_dice_roll(&game->dice));
 }
 
 /* Box and Muller's method. */
-BTQ_HELPER float btq_normal(BtqGame *game, float mean, float deviation)
+BTQ_HELPER float btq_standard_normal(uint32_t first, uint32_t second)
 {
-    float radius = btq_sqrt(-2 * btq_log((float)(1 - btq_random_fraction(&game->random))));
-    float angle = (float)(6.283185307179586 * btq_random_fraction(&game->random));
-    return mean + deviation * (radius * btq_cos(angle));
+    float radius = btq_sqrt(-2 * btq_log(((float)first + 1) * 0x1p-32F));
+    return radius * btq_cos(6.2831855F * btq_fraction_of(second));
+}
+
+BTQ_INLINE float btq_normal(BtqGame *game, float mean, float deviation)
+{
+    uint32_t first = btq_dice_roll(&game->dice);
+    return mean + deviation * btq_standard_normal(first, btq_dice_roll(&game->dice));
 }
 
 BTQ_INLINE int32_t btq_choose(BtqGame *game, const float *weights, int32_t count, uint32_t place)
 {
-    double total = 0;
+    float total = 0;
 #pragma GCC unroll 8
     for (int32_t branch = 0; branch < count; branch++) {
         if (BTQ_RARELY(!isfinite(weights[branch]) || weights[branch] < 0))
@@ -50,8 +56,10 @@ BTQ_INLINE int32_t btq_choose(BtqGame *game, const float *weights, int32_t count
     }
     if (BTQ_RARELY(total == 0))
         btq_fail(game, place, "every weight is zero, so there is nothing to choose");
-    double point = btq_random_fraction(&game->random) * total;
-    double passed = 0;
+    if (BTQ_RARELY(isinf(total)))
+        btq_fail(game, place, "the weights add up to more than a float can hold");
+    float point = btq_fraction_of(btq_dice_roll(&game->dice)) * total;
+    float passed = 0;
     int32_t chosen = 0;
 #pragma GCC unroll 8
     for (int32_t branch = 0; branch < count - 1; branch++) {

@@ -47,7 +47,7 @@ BTQ_HELPER void btq_set_blocked(BtqGame *game, BtqGrid **grid, BtqCell cell, boo
 BTQ_HELPER BtqCell btq_free_cell(BtqGame *game, BtqGrid *grid, uint32_t place)
 {
     BtqCell cell = {0, 0};
-    if (!btq_grid_free_cell(grid, &game->random, &cell))
+    if (!btq_grid_free_cell(grid, &game->cell_random, &cell))
         btq_fail(game, place, "the grid has no open cell");
     return cell;
 }

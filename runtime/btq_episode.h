@@ -47,6 +47,7 @@ BTQ_HELPER void btq_start_grids(BtqGame *game)
 {
 #if BTQ_HAS_GRIDS
     btq_grids_start_episode(game->grids);
+    game->cell_random = btq_random_start(game->fault.seed, BTQ_STREAM_CELLS, game->fault.episode);
     if (!game->constants.are_made) {
         spec_make_constants(game);
         btq_grids_keep_constants(game->grids);
@@ -57,12 +58,21 @@ BTQ_HELPER void btq_start_grids(BtqGame *game)
 #endif
 }
 
+BTQ_INLINE void btq_use_seed(BtqGame *game, uint64_t seed)
+{
+    if (game->fault.seed == seed && game->dice_stream != 0)
+        return;
+    game->fault.seed = seed;
+    game->dice_stream = btq_random_key(seed, BTQ_STREAM_GAME);
+    game->policy_stream = btq_random_key(seed, BTQ_STREAM_EXPLORATION);
+}
+
 BTQ_APART void btq_start_episode(BtqGame *game, uint64_t seed, uint64_t episode)
 {
-    game->fault.seed = seed;
+    btq_use_seed(game, seed);
     game->fault.episode = episode;
-    game->random = btq_random_start(seed, BTQ_STREAM_GAME, episode);
-    game->policy_random = btq_random_start(seed, BTQ_STREAM_EXPLORATION, episode);
+    game->dice = btq_dice_start(game->dice_stream, episode);
+    game->policy_random.counter = btq_mix(game->policy_stream + episode);
     if (BTQ_IS_SHUFFLED)
         game->order_random = btq_random_start(seed, BTQ_STREAM_TURN_ORDER, episode);
     game->now = 0;

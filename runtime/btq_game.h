@@ -59,7 +59,7 @@ typedef struct {
 } BtqMemo;
 
 struct BtqGame {
-    BtqRandom random;
+    BtqDice dice;
     int32_t now;
     int32_t fuel; /* loop iterations left in this turn */
     bool has_ended;
@@ -73,9 +73,11 @@ struct BtqGame {
     World world;
 #if BTQ_HAS_GRIDS
     BtqGrids *grids;
+    BtqRandom cell_random;
     GridConstants constants;
 #endif
 
+    uint64_t dice_stream, policy_stream; /* of the seed in `fault` */
     BtqServices services;
     jmp_buf *escape; /* where a run-time error goes */
     BtqFault fault;
@@ -84,12 +86,6 @@ struct BtqGame {
     uint32_t memo_stamp;
     BtqMemo memos[BTQ_MEMO_ENTRIES];
 };
-
-#include "btq_actions.h"
-#include "btq_checks.h"
-
-#include "btq_buckets.h"
-#include "btq_chance.h"
 
 BTQ_INLINE int32_t btq_clamp_int(int32_t value, int32_t low, int32_t high)
 {
@@ -100,6 +96,12 @@ BTQ_INLINE float btq_clamp_float(float value, float low, float high)
 {
     return btq_min_float(btq_max_float(value, low), high);
 }
+
+#include "btq_actions.h"
+#include "btq_checks.h"
+
+#include "btq_buckets.h"
+#include "btq_chance.h"
 
 BTQ_INLINE bool btq_same_cell(BtqCell first, BtqCell second)
 {

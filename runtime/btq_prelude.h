@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "btq_dice.h"
 #include "btq_grid.h"
 #include "btq_random.h"
 #include "btq_table.h"

@@ -11,7 +11,8 @@ typedef enum {
     BTQ_STREAM_EXPLORATION,
     BTQ_STREAM_TREES,
     BTQ_STREAM_TRANSFER,
-    BTQ_STREAM_SEARCH
+    BTQ_STREAM_SEARCH,
+    BTQ_STREAM_CELLS
 } BtqStream;
 
 /* SplitMix64: its state is a counter, so draws do not wait for each other. */
@@ -26,10 +27,14 @@ static inline uint64_t btq_mix(uint64_t bits)
     return bits ^ (bits >> 31);
 }
 
+static inline uint64_t btq_random_key(uint64_t seed, BtqStream stream)
+{
+    return btq_mix(btq_mix(seed) + UINT64_C(0xD1B54A32D192ED03) * ((uint64_t)stream + 1));
+}
+
 static inline BtqRandom btq_random_start(uint64_t seed, BtqStream stream, uint64_t episode)
 {
-    uint64_t key = btq_mix(btq_mix(seed) + UINT64_C(0xD1B54A32D192ED03) * ((uint64_t)stream + 1));
-    BtqRandom random = {btq_mix(key + episode)};
+    BtqRandom random = {btq_mix(btq_random_key(seed, stream) + episode)};
     return random;
 }
 

@@ -164,7 +164,12 @@ static void hear_end(void *user, uint64_t episode, const BtqOutcome *outcome)
 
 static bool watch(Expedition *expedition, double steps, GError **error)
 {
-    BtqObserver observer = {hear_move, hear_status, hear_reward, hear_done, hear_end, expedition};
+    BtqObserver observer = {.before_action = hear_move,
+                            .after_action = hear_status,
+                            .reward = hear_reward,
+                            .seat_done = hear_done,
+                            .episode_over = hear_end,
+                            .user = expedition};
     return court_watch(expedition->court, expedition->players, &observer, steps, error);
 }
 

@@ -203,7 +203,12 @@ static bool record(const Session *session, const Game *game, EvaluationPlan plan
     for (guint column = 0; column < trace->columns->len; column++)
         fprintf(trace->stream, ",%s", (const char *)trace->columns->pdata[column]);
     fputs(",action,reward,outcome\n", trace->stream);
-    BtqObserver observer = {hear_action, hear_status, hear_reward, hear_done, hear_episode, trace};
+    BtqObserver observer = {.before_action = hear_action,
+                            .after_action = hear_status,
+                            .reward = hear_reward,
+                            .seat_done = hear_done,
+                            .episode_over = hear_episode,
+                            .user = trace};
     plan.observer = &observer;
     bool played = evaluate(session, game, &plan, evaluation, error);
     g_queue_clear_full(&trace->rows, g_free);
