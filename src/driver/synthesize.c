@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "driver/evaluate.h"
 #include "driver/synthesize_pupil.h"
 #include "synth/prevalence.h"
 #include "tree/bytecode.h"
@@ -93,7 +94,7 @@ static void note_result(School *school, const Synthesis *result)
                     result->objective_name, aim, chosen->objective);
 }
 
-static bool check_goal(const SynthesisRequest *request, GError **error)
+bool synthesize_check_goal(const SynthesisRequest *request, GError **error)
 {
     const SynthesisGoal *goal = &request->goal;
     if (request->method == SYNTHESIS_PREVALENCE &&
@@ -129,13 +130,11 @@ static bool write_smallest(School *school, Synthesis *result, GError **error)
 
 bool synthesize(Arena *arena, const SynthesisRequest *request, Synthesis *result, GError **error)
 {
-    static const char *const OBJECTIVES[] = {
-        [BTQ_BY_RETURN] = "return", [BTQ_BY_SCORE] = "score", [BTQ_BY_WINS] = "win rate"};
     *result = (Synthesis){.objective_name = request->matchup_count > 0
-                                                ? OBJECTIVES[spec_objective(request->spec)]
+                                                ? objective_name(spec_objective(request->spec))
                                                 : "agreement"};
     g_auto(School) school = {0};
-    if (!check_goal(request, error) || !school_open(&school, arena, request, error))
+    if (!synthesize_check_goal(request, error) || !school_open(&school, arena, request, error))
         return false;
     if (request->maxq->conflict_count > 0)
         school_note(&school,

@@ -44,6 +44,9 @@ typedef struct {
     size_t note_count;
 } Synthesis;
 
+/* Refuses a goal that cannot be met, before any work. Reads no table, and only counts matchups. */
+bool synthesize_check_goal(const SynthesisRequest *request, GError **error);
+
 bool synthesize(Arena *arena, const SynthesisRequest *request, Synthesis *result, GError **error);
 
 /* Whether some observation says `buckets auto` and has no edges yet. */
