@@ -37,6 +37,7 @@ typedef enum {
 
 typedef struct {
     VariableKind kind;
+    uint32_t number; /* no other variable of the model has it; names may repeat */
     const char *name;
     const char *doc;
     Span span;
@@ -202,7 +203,9 @@ struct Function {
     const Type *result; /* every path returns a value, unless this is void or the episode ends */
     bool is_extern;
     Block body;
-    Effects effects; /* as a caller sees them */
+    Effects effects;        /* as a caller sees them */
+    int32_t call_depth;     /* the longest chain of calls that starts with a call to it */
+    bool reads_raw_buckets; /* reads a bucketed observation other than by bucket name */
 };
 
 #endif

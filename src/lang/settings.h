@@ -43,6 +43,14 @@ typedef struct {
 /* As in a `train` block: "transfer_chance". */
 const char *setting_name(Setting setting);
 
+/* These two give null, or else what the setting takes: "a number from 0 to 1". `first` and `last`
+ * are equal unless a range was written. */
+const char *settings_set_numbers(TrainingSettings *settings, Setting setting, double first,
+                                 double last);
+const char *settings_set_word(TrainingSettings *settings, Setting setting, const char *word);
+
+bool setting_takes_word(Setting setting);
+
 /* Sets one from a flag's text, by the same rules as in a `train` block. */
 bool settings_parse(TrainingSettings *settings, Setting setting, const char *text, GError **error);
 

@@ -33,6 +33,7 @@ typedef struct {
     const char *name;
     const char *doc;
     const Type *type;
+    size_t first_number; /* how many numbers the members before it hold */
 } Member;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     int32_t member_count;
 } Structure;
 
+/* A model holds each type once, so equal types are equal pointers. */
 struct Type {
     TypeKind kind;
     bool is_ranged;    /* an int written as LO..HI */
@@ -54,7 +56,14 @@ struct Type {
     const Agent *agent;
     size_t bytes;    /* about what a value takes in C; never past the limit on world state */
     bool holds_grid; /* is a grid, or has one inside */
+    size_t numbers;  /* in a value that is laid out flat */
+    int32_t nesting; /* of arrays and structs */
 };
+
+extern const Type void_type, bool_type, int_type, float_type, cell_type, grid_type;
+
+/* Of `nobody` until its place makes it some agent's handle. */
+extern const Type nobody_type;
 
 enum { NOBODY = -1 };
 
@@ -71,5 +80,19 @@ char *type_name(Arena *arena, const Type *type);
 
 /* What a variable starts as when it is given no value; for types that are one number. */
 int32_t type_default_integer(const Type *type);
+
+static inline bool type_is_number(const Type *type)
+{
+    return type->kind == TYPE_INT || type->kind == TYPE_FLOAT;
+}
+
+/* Whether a Value of it has `items`. */
+static inline bool type_has_items(const Type *type)
+{
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT || type->kind == TYPE_CELL;
+}
+
+/* The innermost element of an array; any other type itself. */
+const Type *type_innermost(const Type *type);
 
 #endif
