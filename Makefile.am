@@ -3,7 +3,7 @@
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
   -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wfloat-conversion $(WERROR)
 
-LIBRARY_CPPFLAGS = -D_XOPEN_SOURCE=700 $(GLIB_CFLAGS) $(CJSON_CFLAGS) $(EXPAT_CFLAGS) $(LLVM_CFLAGS)
+LIBRARY_CPPFLAGS = -D_XOPEN_SOURCE=700 $(GLIB_CFLAGS) $(CJSON_CFLAGS) $(EXPAT_CFLAGS) $(LLVM_CFLAGS) $(MPI_CFLAGS)
 AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/runtime -I$(builddir)/grammar $(LIBRARY_CPPFLAGS)
 # Fused multiply-add would make results depend on the processor.
 AM_CFLAGS = -std=c11 -ffp-contract=off -pthread $(WARNINGS)
@@ -35,6 +35,7 @@ include src/sim/local.am
 include src/synth/local.am
 include src/driver/local.am
 include src/cli/local.am
+include src/cli/sweep.am
 include examples/local.am
 include tests/local.am
 

@@ -36,6 +36,15 @@ PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes],
                   [have_criterion=no; AC_MSG_WARN([without Criterion the unit tests are left out])])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi=PACKAGE],
+  [the pkg-config name of the MPI for sweeps on several machines (default: mpich, if found)])])
+AS_CASE([$with_mpi], [""|yes|no], [mpi_package=mpich], [mpi_package=$with_mpi])
+have_mpi=no
+AS_IF([test "$with_mpi" != no],
+      [PKG_CHECK_MODULES([MPI], [$mpi_package], [have_mpi=yes],
+                         [AS_IF([test -n "$with_mpi"], [AC_MSG_ERROR([$mpi_package is not found])])])])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
+
 AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of LLVM 14 or later])
 AC_CHECK_PROGS([LLVM_CONFIG], [llvm-config llvm-config-22 llvm-config-21 llvm-config-20 dnl
   llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-16 llvm-config-15 llvm-config-14])

@@ -20,12 +20,14 @@ typedef struct {
     const char *examples;           /* likewise */
     const FlagGroup *const *groups; /* ends with a null */
     bool heeds_interruption;        /* it stops by itself on Ctrl-C */
+    /* If not null, it reads every flag in place of the flag's own reader. */
+    bool (*read_flag)(const Flag *flag, const char *text, Arguments *arguments, GError **error);
     /* What is in the report is printed even on failure. */
     bool (*run)(const Arguments *arguments, Report *report, GError **error);
 } Command;
 
 extern const Command command_build, command_check, command_compile, command_train,
-    command_synthesize, command_eval, command_inspect, command_diff;
+    command_synthesize, command_eval, command_inspect, command_sweep, command_diff;
 
 /* In the order of --help; ends with a null. */
 const Command *const *commands_all(void);

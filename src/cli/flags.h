@@ -4,11 +4,13 @@
 #define BTQC_CLI_FLAGS_H
 
 #include "driver/build.h"
+#include "driver/sweep.h"
 
 enum { THREAD_LIMIT = 1024 };
 
 /* The lists end with a null, and their strings are the command line's own. */
 typedef struct {
+    char *const *command_line; /* from the program's name on */
     const char **operands;
     Session session;
     const char *output; /* null if -o was not given */
@@ -20,6 +22,7 @@ typedef struct {
     SynthesisMethod method;
     SynthesisGoal goal;
     Variety variety;
+    SweepPlan sweep; /* its axes, and its seeds and threads where they are given */
 
     const EmitKind *emit_kind; /* null if --emit was not given */
     EmitOptions emit_options;

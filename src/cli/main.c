@@ -31,6 +31,7 @@ static bool run_command(const Command *command, int word_count, char **words, GS
 {
     g_auto(Arguments) arguments;
     arguments_init(&arguments);
+    arguments.command_line = words - 1;
     if (!command_parse(command, word_count, words, &arguments, error))
         return false;
     if (arguments.wants_help) {

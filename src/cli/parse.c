@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "cli/flag_readers.h"
 
 /* What getopt_long gives for an operand, and for the first flag that has no letter. */
 enum { OPERAND = 1, FIRST_LONG_CODE = 256 };
@@ -96,6 +97,7 @@ static bool read_words(const Grammar *grammar, int word_count, char **words, Arg
                        GError **error)
 {
     const char **operand = arguments->operands;
+    FlagReader *own_reader = grammar->command->read_flag;
     for (;;) {
         const char *word = words[optind];
         int code = getopt_long(word_count, words, grammar->letters->str,
@@ -107,7 +109,7 @@ static bool read_words(const Grammar *grammar, int word_count, char **words, Arg
             *operand++ = optarg;
         else if (flag == NULL)
             return refuse_word(grammar, code, word, error);
-        else if (!flag->read(flag, optarg, arguments, error))
+        else if (!(own_reader != NULL ? own_reader : flag->read)(flag, optarg, arguments, error))
             return false;
     }
     while (optind < word_count)
