@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "policy/names.h"
 #include "tree/exchange.h"
 #include "tree/print.h"
 
@@ -29,30 +30,9 @@ void draft_free(Draft *draft)
     g_free(draft);
 }
 
-static bool is_reserved(const char *name)
-{
-    static const char *const words[] = {
-        "and", "or", "not", "div", "in", "if", "else", "for", "while", "break", "let", "var", "fn",
-        "reward", "end", "choose", "true", "false", "self", "nobody", "when", "return", "requires",
-        "buckets", "continue",
-        /* These are free as names, but have a meaning where an imported name would stand. */
-        "main", "learn", "index", "team", "int", NULL};
-    return g_strv_contains(words, name);
-}
-
-static char *legal_name(Arena *arena, const char *wanted)
-{
-    g_autofree char *valid = g_utf8_make_valid(wanted, -1);
-    g_autofree char *plain = g_str_to_ascii(valid, "C");
-    g_strcanon(plain, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
-    bool needs_letter = *plain == '\0' || g_ascii_isdigit(*plain);
-    return arena_printf(arena, "%s%s%s", needs_letter ? "n" : "", plain,
-                        is_reserved(plain) ? "_" : "");
-}
-
 static const char *new_name(DraftAgent *agent, const char *wanted)
 {
-    char *stem = legal_name(agent->draft->arena, wanted);
+    char *stem = name_from_text(agent->draft->arena, wanted);
     char *name = stem;
     guint number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(agent->names, stem)), 1);
     while (g_hash_table_contains(agent->names, name))
@@ -143,7 +123,7 @@ DraftAgent *draft_start_foreign(Draft *draft)
 {
     g_autofree char *stem = file_stem(draft->diagnostics->source->path);
     Interface interface = {
-        .name = legal_name(draft->arena, stem), .is_lone = true, .instance_count = 1};
+        .name = name_from_text(draft->arena, stem), .is_lone = true, .instance_count = 1};
     return add_agent(draft, &interface);
 }
 
