@@ -22,7 +22,7 @@ static const Flag output[] = {
 const FlagGroup output_flags = {NULL, output};
 
 static const Flag force[] = {
-    {"force", 0, NULL, "replace a .bt file even if it was edited by hand", flag_read_switch,
+    {"force", 0, NULL, "replace a .bt file or header that was made by hand", flag_read_switch,
      AT(force)},
     {0},
 };

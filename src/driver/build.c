@@ -5,7 +5,12 @@
 static bool check_request(const Session *session, const Game *game, const TreeRequest *request,
                           GError **error)
 {
-    return matchups_check(session, game, &request->variety, error) &&
+    SynthesisRequest outline = {.spec = &game->spec,
+                                .matchup_count = spec_check_playable(&game->spec, NULL),
+                                .method = request->method,
+                                .goal = request->goal};
+    return synthesize_check_goal(&outline, error) &&
+           matchups_check(session, game, &request->variety, error) &&
            output_claim_trees(session, request->path, request->force, error);
 }
 

@@ -54,7 +54,15 @@ static bool is_as_written(const Session *session, const Source *source)
     return line_end != NULL && g_str_has_prefix(source->text, seal_line(session, line_end + 1));
 }
 
-bool output_claim_trees(const Session *session, const char *path, bool force, GError **error)
+/* A header of the user's own may have the name of ours, and they never named it as an output. */
+static bool is_our_header(const Session *session, const Source *source)
+{
+    (void)session;
+    return strstr(source->text, "Written by btqc") != NULL;
+}
+
+static bool claim_if_ours(const Session *session, const char *path, bool force,
+                          bool (*is_ours)(const Session *, const Source *), GError **error)
 {
     if (!output_claim(session, path, error))
         return false;
@@ -63,11 +71,16 @@ bool output_claim_trees(const Session *session, const char *path, bool force, GE
     const Source *source = source_read(session->arena, path, error);
     if (source == NULL)
         return false;
-    return source->length == 0 || is_as_written(session, source) ||
+    return source->length == 0 || is_ours(session, source) ||
            error_set(error, ERROR_INPUT,
                      "'%s' was written or edited by hand; choose another -o, or replace it with "
                      "--force",
                      path);
+}
+
+bool output_claim_trees(const Session *session, const char *path, bool force, GError **error)
+{
+    return claim_if_ours(session, path, force, is_as_written, error);
 }
 
 const TreeFile *output_write_trees(const Session *session, const TreeFile *trees, const char *path,
@@ -100,11 +113,13 @@ const char *export_header_path(const Session *session, const Export *export)
 
 bool export_claim(const Session *session, const Export *export, GError **error)
 {
+    if (!emit_check_options(export->kind, &export->options, error))
+        return false;
     if (exports_source(export) || file_has_extension(export->path, ".bt"))
         return output_claim_trees(session, export->path, export->force, error);
     const char *header = export_header_path(session, export);
     return output_claim(session, export->path, error) &&
-           (header == NULL || output_claim(session, header, error));
+           (header == NULL || claim_if_ours(session, header, export->force, is_our_header, error));
 }
 
 bool export_write(const Session *session, const Export *export, const TreeFile *trees,

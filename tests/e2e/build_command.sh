@@ -57,6 +57,7 @@ expect_json '.tree.mean_return == 10' btqc build coin.btq --method prevalence --
 expect_json '.tree.mean_return == 10 and .trade_off[-1].objective == 7' \
     btqc build coin.btq --across rounds=4,10 --json
 expect_error 2 'only one team' btqc build coin.btq --against random --steps 1000000000000
+expect_error 2 'prevalence' btqc build coin.btq --method prevalence --aim 1 --steps 1000000000000
 expect_error 2 'cpu' btqc build coin.btq --emit c --cpu native --steps 1000000000000
 expect_error 1 'nonsense' btqc build coin.btq --target nonsense --steps 1000000000000
 
@@ -64,6 +65,10 @@ expect_error 1 'nonsense' btqc build coin.btq --target nonsense --steps 10000000
 expect_json '.files == ["c/guards.c", "c/guards.h"]' btqc compile parts/coin.bt -o c/guards.c --json
 ${CC:-cc} -c c/guards.c -o c/guards.o
 expect_json '.files == ["c/coin.c", "c/coin.h"]' btqc compile parts/coin.bt -o c --emit c --json
+
+echo 'int my_own(void);' >c/mine.h
+expect_error 1 "'c/mine.h' was written or edited by hand" btqc compile parts/coin.bt -o c/mine.o
+expect_text my_own c/mine.h
 
 # With only an interface, the tree agrees with the table.
 printf 'shows_heads,action\ntrue,tails\nfalse,heads\n' >contrary.csv

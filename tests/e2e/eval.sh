@@ -38,7 +38,7 @@ expect_error 1 "has no agent 'miner'" btqc eval mine.btq <(cat right.bt; echo 'a
 expect_error 1 'another spec' btqc eval mine.btq coin.qtable
 sed 's/tree main/tree other/' right.bt >other.bt
 expect_error 1 'no `tree main`' btqc eval coin.btq other.bt
-expect_error 1 'host' btqc eval right.bt random
+expect_error 1 'the game supplies' btqc eval right.bt random
 expect_error 1 '--team N=learn' btqc eval coin.btq random --team 0=stubborn
 
 # Teams.
