@@ -139,7 +139,7 @@ typedef struct {
 
     BtqGame *(*create)(const BtqServices *services); /* null if memory is short */
     void (*destroy)(BtqGame *game);
-    BtqResult (*play)(BtqGame *game, const BtqMatch *match, BtqFault *fault);
+    BtqResult (*play)(BtqGame *game, const BtqMatch *matches, size_t count, BtqFault *fault);
     BtqResult (*learn)(BtqGame *game, BtqLesson *lesson, BtqFault *fault);
     BtqResult (*pretrain)(BtqGame *game, const BtqLesson *lesson, int32_t seat, uint32_t passes,
                           BtqFault *fault);

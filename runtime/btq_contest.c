@@ -118,7 +118,7 @@ static BtqResult play_batch(BtqContest *contest, Side *sides, uint32_t count)
             .outcomes = sides[index].outcomes,
         };
         BtqResult result =
-            contest->learners->simulator->play(contest->game, &match, contest->fault);
+            contest->learners->simulator->play(contest->game, &match, 1, contest->fault);
         if (result != BTQ_FINISHED)
             return result;
     }

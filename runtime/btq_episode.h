@@ -67,34 +67,42 @@ BTQ_INLINE void btq_use_seed(BtqGame *game, uint64_t seed)
     game->policy_stream = btq_random_key(seed, BTQ_STREAM_EXPLORATION);
 }
 
-BTQ_APART void btq_start_episode(BtqGame *game, uint64_t seed, uint64_t episode)
+/* All of an episode's start that a lane needs. */
+BTQ_INLINE void btq_start_world(BtqGame *game, uint64_t seed, uint64_t episode)
 {
     btq_use_seed(game, seed);
     game->fault.episode = episode;
     game->dice = btq_dice_start(game->dice_stream, episode);
     game->policy_random.counter = btq_mix(game->policy_stream + episode);
-    if (BTQ_IS_SHUFFLED)
-        game->order_random = btq_random_start(seed, BTQ_STREAM_TURN_ORDER, episode);
     game->now = 0;
     game->has_ended = false;
+    for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
+        game->seats[seat].earned = 0;
+        game->seats[seat].turns = 0;
+        game->seats[seat].is_done = false;
+    }
+    btq_refuel(game);
+    btq_start_grids(game);
+    spec_start(game);
+    btq_check_goals(game);
+    game->is_between_ticks = game->has_ended;
+}
+
+BTQ_APART void btq_start_episode(BtqGame *game, uint64_t seed, uint64_t episode)
+{
+    if (BTQ_IS_SHUFFLED)
+        game->order_random = btq_random_start(seed, BTQ_STREAM_TURN_ORDER, episode);
     bool needs_trees = false;
     for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
         BtqSeatState *state = &game->seats[seat];
-        state->earned = 0;
-        state->turns = 0;
         state->committed = BTQ_NO_ACTION;
-        state->is_done = false;
         memset(&state->transition, 0, sizeof state->transition);
         game->order[seat] = seat;
         needs_trees |= game->players[seat].kind == BTQ_PLAYS_TREE && state->memo_stamp == 0;
     }
     if (needs_trees)
         btq_start_trees(game, seed, episode);
-    btq_refuel(game);
-    btq_start_grids(game);
-    spec_start(game);
-    btq_check_goals(game);
-    game->is_between_ticks = game->has_ended;
+    btq_start_world(game, seed, episode);
 }
 
 BTQ_HELPER void btq_shuffle(BtqGame *game)
@@ -164,16 +172,9 @@ BTQ_INLINE void btq_finish_tick(BtqGame *game, BtqLearner *learner)
 #endif
 }
 
-/* False once the episode, or the lesson, is over. */
-BTQ_INLINE bool btq_run_tick(BtqGame *game, BtqLearner *learner)
+/* False once the episode is over. */
+BTQ_INLINE bool btq_run_tick_blocks(BtqGame *game, BtqLearner *learner)
 {
-    if (BTQ_IS_SHUFFLED)
-        btq_shuffle(game);
-    for (int32_t turn = 0; turn < BTQ_SEAT_COUNT; turn++) {
-        btq_take_turn(game, learner, BTQ_IS_SHUFFLED ? game->order[turn] : turn);
-        if (game->has_ended || (learner != NULL && learner->is_out_of_steps))
-            return false;
-    }
     for (int32_t seat = 0; seat < BTQ_SEAT_COUNT; seat++) {
         if (BTQ_HAS_DONE && game->seats[seat].is_done)
             continue;
@@ -191,14 +192,27 @@ BTQ_INLINE bool btq_run_tick(BtqGame *game, BtqLearner *learner)
     return !game->has_ended;
 }
 
-/* Plays on from the start; false if it was abandoned for Ctrl-C. */
+/* False once the episode, or the lesson, is over. */
+BTQ_INLINE bool btq_run_tick(BtqGame *game, BtqLearner *learner)
+{
+    if (BTQ_IS_SHUFFLED)
+        btq_shuffle(game);
+    for (int32_t turn = 0; turn < BTQ_SEAT_COUNT; turn++) {
+        btq_take_turn(game, learner, BTQ_IS_SHUFFLED ? game->order[turn] : turn);
+        if (game->has_ended || (learner != NULL && learner->is_out_of_steps))
+            return false;
+    }
+    return btq_run_tick_blocks(game, learner);
+}
+
+/* Plays on from where the game stands; false if it was abandoned for Ctrl-C. */
 BTQ_INLINE bool btq_run_ticks(BtqGame *game, BtqLearner *learner, int32_t tick_limit)
 {
     while (!game->has_ended && game->now < tick_limit) {
         if (btq_is_interrupted(game) && (learner == NULL || game->now >= BTQ_PATIENT_TICKS))
             return false;
         if (learner != NULL)
-            learner->epsilon = btq_epsilon(game, learner->lesson);
+            learner->epsilon = btq_epsilon(game, &learner->lesson);
         int32_t pause = game->now + btq_min_int(tick_limit - game->now, BTQ_POLL_TICKS);
         while (game->now < pause) {
             int32_t tick = game->now;
@@ -209,6 +223,25 @@ BTQ_INLINE bool btq_run_ticks(BtqGame *game, BtqLearner *learner, int32_t tick_l
                 return true;
         }
     }
+    return true;
+}
+
+typedef struct {
+    const BtqMatch *matches;
+    size_t count;
+    bool is_played;
+} BtqQueue;
+
+BTQ_INLINE int32_t btq_tick_limit(const BtqMatch *match)
+{
+    return match->tick_limit > 0 ? btq_min_int(match->tick_limit, BTQ_TICK_LIMIT) : BTQ_TICK_LIMIT;
+}
+
+BTQ_APART bool btq_play_rest(BtqGame *game, const BtqMatch *match, BtqOutcome *outcome)
+{
+    if (!btq_run_ticks(game, NULL, btq_tick_limit(match)))
+        return false;
+    btq_judge(game, outcome);
     return true;
 }
 

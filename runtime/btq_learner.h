@@ -172,17 +172,16 @@ static double btq_share(uint64_t done, uint64_t whole)
 
 /* Bold episodes find new states, and careful ones get far into the game and show what the greedy
  * policy is worth. A mix of both needs no schedule and suits games of any length. */
-BTQ_APART uint32_t btq_epsilon(BtqGame *game, BtqLesson lesson)
+BTQ_INLINE uint32_t btq_epsilon(BtqGame *game, const BtqLesson *lesson)
 {
     static const float mix[8] = {0.6F, 0.3F, 0.2F, 0.1F, 0.1F, 0.05F, 0.02F, 0.01F};
-    double epsilon = 0;
-    if (lesson.exploration == BTQ_EXPLORES_VARIOUSLY) {
-        epsilon = mix[btq_random_below(&game->policy_random, 8)];
-    } else if (lesson.exploration == BTQ_EXPLORES_BY_EPSILON) {
-        double by_steps = btq_share(lesson.done.steps, lesson.decay.steps);
-        double by_episodes = btq_share(lesson.done.episodes, lesson.decay.episodes);
-        double share = by_steps > by_episodes ? by_steps : by_episodes;
-        epsilon = lesson.first_epsilon + (lesson.last_epsilon - lesson.first_epsilon) * share;
+    double epsilon = lesson->exploration == BTQ_EXPLORES_BY_UCB ? 0 : lesson->first_epsilon;
+    if (lesson->exploration == BTQ_EXPLORES_VARIOUSLY) {
+        epsilon = mix[btq_random_bits(&game->policy_random) >> 61];
+    } else if (lesson->exploration == BTQ_EXPLORES_BY_EPSILON && lesson->last_epsilon != lesson->first_epsilon) {
+        double by_steps = btq_share(lesson->done.steps, lesson->decay.steps);
+        double by_episodes = btq_share(lesson->done.episodes, lesson->decay.episodes);
+        epsilon += (lesson->last_epsilon - epsilon) * (by_steps > by_episodes ? by_steps : by_episodes);
     }
     return (uint32_t)(epsilon * 0x1p31);
 }

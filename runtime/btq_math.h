@@ -217,12 +217,14 @@ static inline float btq_turned_sine(float angle, uint32_t quarters)
 /* Small angles, the common case in a physics step, need neither reduction nor doubles. */
 #define BTQ_SMALL_ANGLE 0.3F
 
+/* For a number or a vector. The sine's last term absorbs the next of the series. */
+#define BTQ_SMALL_SINE(angle, square) ((angle) - ((angle) * (square)) * (0.16666649F - (square) * 0.00831538F))
+#define BTQ_SMALL_COSINE(square) (1 - ((square) * 0.5F - ((square) * (square)) * (1.0F / 24 - (square) * (1.0F / 720))))
+
 static inline float btq_sin(float angle)
 {
     if (fabsf(angle) < BTQ_SMALL_ANGLE) {
-        /* The last term absorbs the next of the series. */
-        float square = angle * angle;
-        return angle - (angle * square) * (0.16666649F - square * 0.00831538F);
+        return BTQ_SMALL_SINE(angle, angle * angle);
     }
     return btq_turned_sine(fabsf(angle), angle < 0 ? 2 : 0);
 }
@@ -230,8 +232,7 @@ static inline float btq_sin(float angle)
 static inline float btq_cos(float angle)
 {
     if (fabsf(angle) < BTQ_SMALL_ANGLE) {
-        float square = angle * angle;
-        return 1 - (square * 0.5F - (square * square) * (1.0F / 24 - square * (1.0F / 720)));
+        return BTQ_SMALL_COSINE(angle * angle);
     }
     return btq_turned_sine(fabsf(angle), 1);
 }

@@ -15,25 +15,40 @@
 
 #include "btq_episode.h"
 
-BTQ_APART BtqResult btq_play_match(BtqGame *game, const void *order)
+#if BTQ_HAS_LANES
+#include "btq_lane_moves.h"
+
+#include "btq_lane_learner.h"
+#include "btq_lane_play.h"
+#endif
+
+BTQ_INLINE BtqResult btq_play_match(BtqGame *game, const BtqMatch *match)
 {
-    const BtqMatch *match = order;
-    int32_t tick_limit = BTQ_TICK_LIMIT;
-    if (match->tick_limit > 0 && match->tick_limit < tick_limit)
-        tick_limit = match->tick_limit;
     game->observer = match->observer;
     btq_seat_players(game, match->players);
     for (uint32_t index = 0; index < match->episode_count; index++) {
         btq_start_episode(game, match->seed, match->first_episode + index);
         btq_show_world(game, 0);
-        if (!btq_run_ticks(game, NULL, tick_limit))
+        if (!btq_play_rest(game, match, &match->outcomes[index]))
             return BTQ_INTERRUPTED;
-        btq_judge(game, &match->outcomes[index]);
         if (match->observer != NULL && match->observer->episode_over != NULL)
             match->observer->episode_over(match->observer->user, match->first_episode + index,
                                           &match->outcomes[index]);
     }
     return BTQ_FINISHED;
+}
+
+static BtqResult btq_play_queue(BtqGame *game, const void *order)
+{
+    BtqQueue queue = *(const BtqQueue *)order;
+#if BTQ_HAS_LANES
+    if (btq_lanes_can_play(queue.matches, queue.count))
+        btq_quietly(game, btq_play_in_lanes, &queue);
+#endif
+    BtqResult result = BTQ_FINISHED;
+    for (size_t index = 0; !queue.is_played && index < queue.count && result == BTQ_FINISHED; index++)
+        result = btq_play_match(game, &queue.matches[index]);
+    return result;
 }
 
 BTQ_APART void btq_report_results(BtqGame *game, void *user)
@@ -79,6 +94,14 @@ BTQ_APART BtqResult btq_learn_lesson(BtqGame *game, const void *order)
             result = BTQ_INTERRUPTED;
             break;
         }
+#if BTQ_HAS_LANES
+        if (btq_lanes_suit(&learner.lesson)) {
+            *lesson = learner.lesson;
+            btq_learn_in_lanes(game, lesson);
+            learner.lesson = *lesson;
+            continue;
+        }
+#endif
         btq_start_episode(game, learner.lesson.seed, BTQ_TRAINING_EPISODES + done->episodes);
         if (BTQ_LEARNS_FROM_SCORE)
             btq_quietly(game, btq_earn_scores, NULL);
@@ -149,9 +172,10 @@ BTQ_APART BtqResult btq_catching_faults(BtqGame *game, BtqResult (*work)(BtqGame
     return result;
 }
 
-static BtqResult btq_play(BtqGame *game, const BtqMatch *match, BtqFault *fault)
+static BtqResult btq_play(BtqGame *game, const BtqMatch *matches, size_t count, BtqFault *fault)
 {
-    return btq_catching_faults(game, btq_play_match, match, fault);
+    BtqQueue queue = {matches, count, false};
+    return btq_catching_faults(game, btq_play_queue, &queue, fault);
 }
 
 static BtqResult btq_learn(BtqGame *game, BtqLesson *lesson, BtqFault *fault)

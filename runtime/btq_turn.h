@@ -101,7 +101,7 @@ static BtqStatus btq_memo_note(void *user, int32_t action, int32_t leaf)
     while (memo->actions[count] != BTQ_NO_ACTION)
         count++;
     memo->actions[count] = (int16_t)action;
-    return count + 1 < BTQ_MEMO_ACTIONS ? BTQ_FAILURE : BTQ_SUCCESS;
+    return BTQ_CAN_FAIL && count + 1 < BTQ_MEMO_ACTIONS ? BTQ_FAILURE : BTQ_SUCCESS;
 }
 
 /* Ticks the tree with no effect on the game, to learn what it would try. */
@@ -116,11 +116,15 @@ BTQ_APART void btq_memo_fill(BtqGame *game, int32_t seat, BtqView view, BtqMemo 
                                 game->tree_words, view.inputs, &host);
 }
 
+BTQ_INLINE BtqMemo *btq_memo_slot(BtqGame *game, uint32_t stamp, uint32_t state)
+{
+    return &game->memos[(state + stamp * 6151) % BTQ_MEMO_ENTRIES];
+}
+
 BTQ_INLINE const BtqMemo *btq_memo_find(BtqGame *game, int32_t seat, const BtqView *view)
 {
     uint32_t stamp = game->seats[seat].memo_stamp;
-    uint32_t offset = BTQ_SEAT_COUNT == 1 ? 0 : stamp * 6151;
-    BtqMemo *memo = &game->memos[(view->state + offset) % BTQ_MEMO_ENTRIES];
+    BtqMemo *memo = btq_memo_slot(game, stamp, view->state);
     if (BTQ_RARELY(memo->stamp != stamp || memo->state != view->state))
         btq_memo_fill(game, seat, *view, memo);
     return memo;

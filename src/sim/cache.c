@@ -83,6 +83,9 @@ static char *plan_build(GPtrArray *command, const char *source, const char *cons
 {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     g_ptr_array_add(command, g_strdup("-O2"));
+#ifdef __x86_64__
+    g_ptr_array_add(command, g_strdup("-march=native"));
+#endif
     if (!process_add_words(command, "CFLAGS", "", error) ||
         !hash_preprocessed(hash, command, NULL, error))
         return NULL;

@@ -72,6 +72,9 @@ static void write_settings(const Generator *generator, Writer *out, int32_t team
         {"HAS_DONE", features.has_done},
         {"HAS_GOAL", features.has_goal},
         {"HAS_LOOPS", generator->has_loops},
+        {"HAS_LANES", generator->has_lanes},
+        {"HAS_SPEC_TESTS", generator->spec->trees->spec_test_count > 0},
+        {"CAN_FAIL", generator->can_fail},
         {"HAS_GRIDS", generator->has_grids},
         {"LEARNS_FROM_SCORE", objective != BTQ_BY_RETURN && !generator->has_rewards},
     };
@@ -153,6 +156,7 @@ static char *assemble(Generator *generator, const char *spec_name, const char *f
     append_section(&out, &generator->code);
     return_to_own_lines(generator, &out, file_name);
     append_section(&out, &generator->glue);
+    append_section(&out, &generator->lanes);
     write_places(generator, &out);
     writer_gap(&out);
     writer_line(&out, "#include \"btq_simulator.h\"");
@@ -172,6 +176,8 @@ static void generate(void *user)
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) arrays = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) lane_tables = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) place_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) callees = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Span));
@@ -184,6 +190,9 @@ static void generate(void *user)
         .data = writer_new("    "),
         .code = writer_new("    "),
         .glue = writer_new("    "),
+        .lanes = writer_new("    "),
+        .lane_tables = lane_tables,
+        .place_numbers = place_numbers,
         .taken = taken,
         .names = names,
         .arrays = arrays,
@@ -196,6 +205,7 @@ static void generate(void *user)
     generator_place(&generator, (Span){0, 0});
     generate_hooks(&generator);
     generate_world(&generator);
+    generate_lanes(&generator);
     job->text = assemble(&generator, spec_name, job->file_name);
 }
 

@@ -14,7 +14,7 @@ const Observation *generator_observation(const Generator *generator,
     return &behavior->interface->observations[observation->number];
 }
 
-static const char *edge_literal(Generator *generator, const Observation *observation, int64_t edge)
+const char *generate_edge(Generator *generator, const Observation *observation, int64_t edge)
 {
     double value = observation->edges[edge];
     if (observation->type == TYPE_FLOAT)
@@ -40,7 +40,7 @@ static void write_edges(Generator *generator, const Observation *observation, co
     if (is_even)
         writer_line(out, "-INFINITY,");
     for (int64_t edge = 0; edge < observation->bucket_count - 1; edge++)
-        writer_line(out, "%s,", edge_literal(generator, observation, edge));
+        writer_line(out, "%s,", generate_edge(generator, observation, edge));
     if (is_even)
         writer_line(out, "NAN,");
     writer_close(out, "};");
@@ -65,7 +65,7 @@ static const char *comparison_sum(Routine *routine, const Observation *observati
     for (int64_t edge = 0; edge < observation->bucket_count - 1; edge++)
         g_string_append_printf(sum, "%s(%s >= %s)", edge > 0 ? " + " : "(int32_t)",
                                code_operand(routine, value),
-                               edge_literal(routine->generator, observation, edge));
+                               generate_edge(routine->generator, observation, edge));
     return arena_string(routine->generator->arena, sum->str, sum->len);
 }
 

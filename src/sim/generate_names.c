@@ -72,6 +72,13 @@ const char *generator_quote(Generator *generator, const char *text)
 
 uint32_t generator_place(Generator *generator, Span span)
 {
-    g_array_append_val(generator->places, span);
-    return generator->places->len - 1;
+    /* A reward row that is written out for several actions is still one place. */
+    char *key = arena_printf(generator->arena, "%u+%u", span.offset, span.length);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(generator->place_numbers, key));
+    if (number == 0) {
+        g_array_append_val(generator->places, span);
+        number = generator->places->len;
+        g_hash_table_insert(generator->place_numbers, key, GUINT_TO_POINTER(number));
+    }
+    return number - 1;
 }

@@ -69,10 +69,6 @@ static Spelling spelling(Operation operation, bool is_float)
     return spellings[operation][is_float && spellings[operation][1].text != NULL];
 }
 
-typedef struct {
-    int64_t low, high;
-} Bounds;
-
 static Bounds product_bounds(Code left, Code right)
 {
     int64_t corners[] = {left.low * right.low, left.low * right.high, left.high * right.low,
@@ -92,8 +88,7 @@ static Bounds division_bounds(Operation operation, Code left, Code right)
     return (Bounds){MIN(left.low, 0), MAX(left.high, 0) / right.low};
 }
 
-/* Past 32 bits where the operation may fail. */
-static Bounds result_bounds(Operation operation, const Code *operands, const Type *type)
+Bounds operation_bounds(Operation operation, const Code *operands, const Type *type)
 {
     Code left = operands[0];
     Code right = operands[1];
@@ -177,7 +172,7 @@ static Code arithmetic(Routine *routine, const Expression *expression, const Cod
         how = (Spelling){FORM_INFIX, "/"};
     if (is_float || expression->type->kind != TYPE_INT)
         return spelled(routine, expression, how, operands);
-    Bounds bounds = result_bounds(operation, operands, expression->type);
+    Bounds bounds = operation_bounds(operation, operands, expression->type);
     if (bounds.low < INT32_MIN || bounds.high > INT32_MAX)
         how = (Spelling){FORM_CHECKED, checked_arithmetic(operation)};
     Code code = spelled(routine, expression, how, operands);

@@ -19,16 +19,21 @@ typedef struct {
     Writer data;
     Writer code;           /* the spec's own code, under #line marks */
     Writer glue;           /* what joins it to the runtime */
+    Writer lanes; /* the same game in vector form */
+    GHashTable *lane_tables; /* a constant's items, to the name of its leaves */
     GHashTable *taken;     /* each name at file scope, to how often it was asked for */
     GHashTable *names;     /* a declaration, to its name */
     GHashTable *arrays;    /* the array types that are defined */
     GHashTable *callees;   /* a function or an observation, to its Callee */
     GHashTable *variables; /* a local, to its Code */
+    GHashTable *place_numbers; /* a span as text, to its index plus one */
     GArray *places;        /* of Span */
     size_t stack_bytes;
     bool has_loops;
     bool has_rewards;
     bool has_grids;
+    bool has_lanes;
+    bool can_fail; /* an action may; false only where that is known */
 } Generator;
 
 /* A C expression. Statements that must run before it are already in the routine's body. */
@@ -126,9 +131,16 @@ const char *generate_state_place(Routine *routine, const Variable *state, const 
 const char *generate_view_input(Generator *generator, const ModelObservation *observation);
 
 /* generate_operation.c */
+typedef struct {
+    int64_t low, high;
+} Bounds;
+
+/* Of an integer result; past 32 bits where the operation may fail. */
+Bounds operation_bounds(Operation operation, const Code *operands, const Type *type);
 Code generate_operation(Routine *routine, const Expression *expression);
 
 /* generate_buckets.c */
+const char *generate_edge(Generator *generator, const Observation *observation, int64_t edge);
 Code generate_bucket(Routine *routine, const ModelObservation *observation, Code value);
 /* The raw value that stands for the bucket `number`. */
 const char *generate_bucket_sample(Generator *generator, const ModelObservation *observation,
@@ -194,5 +206,8 @@ void generate_hooks(Generator *generator);
 
 /* generate_world.c: last, since it must know whether any code uses a grid. */
 void generate_world(Generator *generator);
+
+/* lanes.c: after all the rest. It writes nothing for a spec that does not suit lanes. */
+void generate_lanes(Generator *generator);
 
 #endif

@@ -4,51 +4,61 @@
 
 #include "sim/loaded.h"
 
-/* Pieces shrink as the work runs out, so that the threads finish together. */
-enum { PIECES_PER_THREAD = 4 };
+/* Shares shrink as the work runs out, so that the threads finish together. A share may span many
+ * small matches, which lets a simulator play them side by side. */
+enum { SHARES_PER_THREAD = 2 };
+
+typedef struct {
+    GArray *pieces; /* of BtqMatch: the matches, cut where a share ends */
+    GArray *starts; /* of guint: each share's first piece, and then the number of pieces */
+} Shares;
 
 typedef struct {
     const BtqSimulator *code;
-    const BtqMatch *pieces;
+    Shares shares;
     size_t count;
     atomic_size_t next;
     GMutex lock;
-    size_t first_stopped; /* `count` while no piece has stopped */
+    size_t first_stopped; /* `count` while no share has stopped */
     BtqResult result;
     BtqFault fault;
 } Batch;
 
-static GArray *cut_into_pieces(const BtqMatch *matches, size_t count, size_t thread_count)
+static void share_out(Shares shares, const BtqMatch *matches, size_t count, size_t thread_count)
 {
     uint64_t remaining = 0;
     for (size_t index = 0; index < count; index++)
         remaining += matches[index].episode_count;
-    GArray *pieces = g_array_sized_new(FALSE, FALSE, sizeof(BtqMatch), (guint)count);
+    uint64_t room = 0;
     for (size_t index = 0; index < count; index++) {
-        BtqMatch rest = matches[index];
-        while (rest.episode_count > 0) {
+        for (BtqMatch rest = matches[index]; rest.episode_count > 0;) {
+            if (room == 0) {
+                room = thread_count == 1 ? remaining : remaining / (thread_count * SHARES_PER_THREAD) + 1;
+                g_array_append_val(shares.starts, shares.pieces->len);
+            }
             BtqMatch piece = rest;
-            if (rest.observer == NULL && thread_count > 1)
-                piece.episode_count = (uint32_t)MIN(
-                    rest.episode_count, remaining / (thread_count * PIECES_PER_THREAD) + 1);
-            g_array_append_val(pieces, piece);
+            if (rest.observer == NULL)
+                piece.episode_count = (uint32_t)MIN(rest.episode_count, room);
+            g_array_append_val(shares.pieces, piece);
             rest.first_episode += piece.episode_count;
             rest.outcomes += piece.episode_count;
             rest.episode_count -= piece.episode_count;
             remaining -= piece.episode_count;
+            room -= MIN(room, piece.episode_count);
         }
     }
-    return pieces;
+    g_array_append_val(shares.starts, shares.pieces->len);
 }
 
-/* Pieces are taken in order, so all before one that stops are played to their end. */
-static void play_pieces(BtqGame *game, void *user)
+/* Shares are taken in order, so all before one that stops are played to their end. */
+static void play_shares(BtqGame *game, void *user)
 {
     Batch *batch = user;
     size_t index = 0;
     while ((index = atomic_fetch_add(&batch->next, 1)) < batch->count) {
         BtqFault fault;
-        BtqResult result = batch->code->play(game, &batch->pieces[index], &fault);
+        const guint *start = &g_array_index(batch->shares.starts, guint, index);
+        BtqResult result = batch->code->play(game, &g_array_index(batch->shares.pieces, BtqMatch, *start), start[1] - *start, &fault);
         if (result == BTQ_FINISHED)
             continue;
         atomic_store(&batch->next, batch->count);
@@ -65,17 +75,15 @@ static void play_pieces(BtqGame *game, void *user)
 
 bool simulator_play(Simulator *simulator, const BtqMatch *matches, size_t count, GError **error)
 {
-    g_autoptr(GArray) pieces = cut_into_pieces(matches, count, simulator->thread_count);
-    if (pieces->len == 0)
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(BtqMatch));
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    Batch batch = {.code = simulator->code, .shares = {pieces, starts}};
+    share_out(batch.shares, matches, count, simulator->thread_count);
+    batch.count = batch.first_stopped = starts->len - 1;
+    if (batch.count == 0)
         return true;
-    Batch batch = {
-        .code = simulator->code,
-        .pieces = &g_array_index(pieces, BtqMatch, 0),
-        .count = pieces->len,
-        .first_stopped = pieces->len,
-    };
     g_mutex_init(&batch.lock);
-    bool has_run = workers_run(simulator->workers, batch.count, play_pieces, &batch, error);
+    bool has_run = workers_run(simulator->workers, batch.count, play_shares, &batch, error);
     g_mutex_clear(&batch.lock);
     if (has_run && batch.result == BTQ_FAULTED)
         return simulator_fail(simulator, &batch.fault, error);

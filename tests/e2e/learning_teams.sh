@@ -42,7 +42,7 @@ check "$visits[0] > 110 and $visits[0] < 400"
 # Without the handicap a high bid wins, and just those games are kept.
 train --episodes 1000 --team 1=timid --epsilon 1 --transfer winning
 check '.tables[0].rows[0].visits > 400 or .tables[0].rows[0].visits == 1'
-expect_error 1 'nobody learns' btqc train auction.btq -o out --team 0=timid --team 1=random
+expect_error 1 'has a player already' btqc train auction.btq -o out --team 0=timid --team 1=random
 
 # Pretraining knows only the reward table, and skips what cannot occur.
 cat >offline.btq <<'END'
