@@ -8,7 +8,7 @@
 static const uint64_t EPISODE_LIMIT = UINT64_C(1000000000000);
 static const double EFFORT_LIMIT = 1000;
 
-static bool refuse(const Flag *flag, const char *text, const char *wanted, GError **error)
+bool flag_refuse(const Flag *flag, const char *text, const char *wanted, GError **error)
 {
     if (flag->letter != '\0')
         return error_set(error, ERROR_USAGE, "-%c takes %s, not '%s'", flag->letter, wanted, text);
@@ -47,17 +47,17 @@ static bool parse_whole(const char *text, uint64_t least, uint64_t most, uint64_
     return whole >= least && whole <= most;
 }
 
-static bool read_whole(const Flag *flag, const char *text, uint64_t least, uint64_t most,
-                       uint64_t *value, GError **error)
+bool flag_read_whole(const Flag *flag, const char *text, uint64_t least, uint64_t most,
+                     uint64_t *value, GError **error)
 {
     g_autofree char *wanted = g_strdup_printf(
         "a whole number from %s to %s", number_grouped(least).text, number_grouped(most).text);
-    return parse_whole(text, least, most, value) || refuse(flag, text, wanted, error);
+    return parse_whole(text, least, most, value) || flag_refuse(flag, text, wanted, error);
 }
 
-static bool read_real(const Flag *flag, const char *text, double *value, GError **error)
+bool flag_read_real(const Flag *flag, const char *text, double *value, GError **error)
 {
-    return parse_real(text, value) || refuse(flag, text, "a number such as 0.5", error);
+    return parse_real(text, value) || flag_refuse(flag, text, "a number such as 0.5", error);
 }
 
 static void *field(const Flag *flag, Arguments *arguments)
@@ -76,7 +76,7 @@ bool flag_read_switch(const Flag *flag, const char *text, Arguments *arguments, 
 bool flag_read_text(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     *(const char **)field(flag, arguments) = text;
-    return *text != '\0' || refuse(flag, text, flag->value, error);
+    return *text != '\0' || flag_refuse(flag, text, flag->value, error);
 }
 
 bool flag_read_list(const Flag *flag, const char *text, Arguments *arguments, GError **error)
@@ -87,14 +87,14 @@ bool flag_read_list(const Flag *flag, const char *text, Arguments *arguments, GE
     memcpy(longer, *list, count * sizeof *longer);
     longer[count] = text;
     *list = longer;
-    return *text != '\0' || refuse(flag, text, flag->value, error);
+    return *text != '\0' || flag_refuse(flag, text, flag->value, error);
 }
 
 bool flag_read_assignment(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     const char *sign = strchr(text, '=');
     if (sign == NULL || sign == text || sign[1] == '\0')
-        return refuse(flag, text, flag->value, error);
+        return flag_refuse(flag, text, flag->value, error);
     return flag_read_list(flag, text, arguments, error);
 }
 
@@ -107,13 +107,13 @@ bool flag_read_setting(const Flag *flag, const char *text, Arguments *arguments,
 
 bool flag_read_seed(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
-    return read_whole(flag, text, 0, UINT64_MAX, &arguments->session.seed, error);
+    return flag_read_whole(flag, text, 0, UINT64_MAX, &arguments->session.seed, error);
 }
 
 bool flag_read_jobs(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     uint64_t count = 0;
-    bool is_read = read_whole(flag, text, 1, THREAD_LIMIT, &count, error);
+    bool is_read = flag_read_whole(flag, text, 1, THREAD_LIMIT, &count, error);
     arguments->session.simulator.thread_count = (int)count;
     return is_read;
 }
@@ -130,7 +130,7 @@ bool flag_read_team(const Flag *flag, const char *text, Arguments *arguments, GE
     g_autofree char *digits = g_strndup(text, sign);
     uint64_t team = 0;
     if (text[sign] == '\0' || text[sign + 1] == '\0' || !parse_whole(digits, 0, INT32_MAX, &team))
-        return refuse(flag, text, "a team's number and its player, as in 1=random", error);
+        return flag_refuse(flag, text, "a team's number and its player, as in 1=random", error);
     TrainingSettings *settings = &arguments->session.settings;
     TeamSetting setting = {.team = (int32_t)team, .player = text + sign + 1};
     TrainingSettings over = {.team_count = 1};
@@ -144,7 +144,7 @@ bool flag_read_method(const Flag *flag, const char *text, Arguments *arguments, 
     bool is_smallest = strcmp(text, "smallest") == 0;
     arguments->method = is_smallest ? SYNTHESIS_SMALLEST : SYNTHESIS_PREVALENCE;
     return is_smallest || strcmp(text, "prevalence") == 0 ||
-           refuse(flag, text, "smallest or prevalence", error);
+           flag_refuse(flag, text, "smallest or prevalence", error);
 }
 
 bool flag_read_tolerance(const Flag *flag, const char *text, Arguments *arguments, GError **error)
@@ -152,13 +152,13 @@ bool flag_read_tolerance(const Flag *flag, const char *text, Arguments *argument
     SynthesisGoal *goal = &arguments->goal;
     goal->has_tolerance = true;
     return (parse_real(text, &goal->tolerance) && goal->tolerance >= 0) ||
-           refuse(flag, text, "a number from 0 up, in the objective's units", error);
+           flag_refuse(flag, text, "a number from 0 up, in the objective's units", error);
 }
 
 bool flag_read_max_size(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     uint64_t size = 0;
-    bool is_read = read_whole(flag, text, 1, INT32_MAX, &size, error);
+    bool is_read = flag_read_whole(flag, text, 1, INT32_MAX, &size, error);
     arguments->goal.max_size = size;
     return is_read;
 }
@@ -166,7 +166,7 @@ bool flag_read_max_size(const Flag *flag, const char *text, Arguments *arguments
 bool flag_read_aim(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     arguments->goal.has_aim = true;
-    return read_real(flag, text, &arguments->goal.aim, error);
+    return flag_read_real(flag, text, &arguments->goal.aim, error);
 }
 
 bool flag_read_effort(const Flag *flag, const char *text, Arguments *arguments, GError **error)
@@ -177,7 +177,8 @@ bool flag_read_effort(const Flag *flag, const char *text, Arguments *arguments, 
                                                        : text;
     double *effort = &arguments->goal.effort;
     return (parse_real(number, effort) && *effort > 0 && *effort <= EFFORT_LIMIT) ||
-           refuse(flag, text, "low, normal, high, or a multiplier above 0 and up to 1,000", error);
+           flag_refuse(flag, text, "low, normal, high, or a multiplier above 0 and up to 1,000",
+                       error);
 }
 
 bool flag_read_emit(const Flag *flag, const char *text, Arguments *arguments, GError **error)
@@ -190,18 +191,18 @@ bool flag_read_emit(const Flag *flag, const char *text, Arguments *arguments, GE
 bool flag_read_memory(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     uint64_t bytes = 0;
-    bool is_read = read_whole(flag, text, 1, MEMORY_BYTE_LIMIT, &bytes, error);
+    bool is_read = flag_read_whole(flag, text, 1, MEMORY_BYTE_LIMIT, &bytes, error);
     arguments->emit_options.memory_bytes = (uint32_t)bytes;
     return is_read;
 }
 
 bool flag_read_episodes(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
-    return read_whole(flag, text, 1, EPISODE_LIMIT, &arguments->episodes, error);
+    return flag_read_whole(flag, text, 1, EPISODE_LIMIT, &arguments->episodes, error);
 }
 
 bool flag_read_minimum(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
     arguments->has_minimum = true;
-    return read_real(flag, text, &arguments->minimum, error);
+    return flag_read_real(flag, text, &arguments->minimum, error);
 }

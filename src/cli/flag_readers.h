@@ -16,4 +16,10 @@ FlagReader flag_read_seed, flag_read_jobs, flag_read_link, flag_read_team, flag_
     flag_read_tolerance, flag_read_max_size, flag_read_aim, flag_read_effort, flag_read_emit,
     flag_read_memory, flag_read_episodes, flag_read_minimum;
 
+/* For a command's own readers. The first is always false: "--jobs takes WANTED, not 'TEXT'". */
+bool flag_refuse(const Flag *flag, const char *text, const char *wanted, GError **error);
+bool flag_read_whole(const Flag *flag, const char *text, uint64_t least, uint64_t most,
+                     uint64_t *value, GError **error);
+bool flag_read_real(const Flag *flag, const char *text, double *value, GError **error);
+
 #endif

@@ -221,3 +221,15 @@ bool interface_is_valid(const Interface *interface, const BtqValue *inputs)
     }
     return true;
 }
+
+uint64_t interface_rule_observations(const Interface *interface)
+{
+    uint64_t read = 0;
+    for (int32_t action = 0; action < interface->action_count; action++) {
+        if (interface->actions[action].requirement != NULL)
+            read |= condition_observations(interface->actions[action].requirement);
+    }
+    for (size_t i = 0; i < interface->never_count; i++)
+        read |= condition_observations(interface->nevers[i]);
+    return read;
+}

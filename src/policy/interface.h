@@ -121,6 +121,9 @@ void interface_state_inputs(const Interface *interface, StateIndex state, BtqVal
 
 bool interface_is_available(const Interface *interface, const BtqValue *inputs, int32_t action);
 
+/* Bit N is set if a `requires` or a `never` reads observation N. */
+uint64_t interface_rule_observations(const Interface *interface);
+
 /* Whether no `never` rules these inputs out. */
 bool interface_is_valid(const Interface *interface, const BtqValue *inputs);
 

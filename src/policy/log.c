@@ -27,6 +27,8 @@ struct LogReader {
     GHashTable *trajectories; /* the numbers of those that are open, by episode and agent */
     size_t trajectory_count;
     GString *key, *agent_text; /* of the latest row */
+    const char *selected;      /* null for every agent */
+    bool allows_other_actions;
     bool has_row;
     LogRow row;
 };
@@ -157,15 +159,32 @@ CsvReader *log_csv(const LogReader *log)
     return log->csv;
 }
 
-/* "soldier[2]", "Soldier 2" and "soldier_7f" all name a soldier; the longest such name wins. */
+void log_select_agent(LogReader *log, const char *name)
+{
+    log->selected = name;
+}
+
+void log_allow_other_actions(LogReader *log)
+{
+    log->allows_other_actions = true;
+}
+
+bool log_agent_is(const char *agent, const char *name)
+{
+    size_t length = strlen(name);
+    return length > 0 && g_ascii_strncasecmp(agent, name, length) == 0 &&
+           !g_ascii_isalpha(agent[length]) &&
+           !(g_ascii_isdigit(agent[length]) && g_ascii_isdigit(name[length - 1]));
+}
+
+/* The longest name wins. */
 static const Layout *layout_named(const LogReader *log, const char *agent)
 {
     const Layout *found = NULL;
     size_t longest = 0;
     for (const Layout *layout = log->layouts; layout < log->layouts + log->layout_count; layout++) {
         size_t length = strlen(layout->interface->name);
-        if (length > longest && g_ascii_strncasecmp(agent, layout->interface->name, length) == 0 &&
-            !g_ascii_isalpha(agent[length])) {
+        if (length > longest && log_agent_is(agent, layout->interface->name)) {
             found = layout;
             longest = length;
         }
@@ -300,14 +319,23 @@ static bool read_inputs(LogReader *log, const Layout *layout, GError **error)
     return true;
 }
 
+static Names action_names(const Interface *interface)
+{
+    return (Names){&interface->actions->name, sizeof(Action), interface->action_count};
+}
+
+int32_t log_find_action(const Interface *interface, const char *word)
+{
+    return match_name(action_names(interface), word);
+}
+
 static bool read_action(LogReader *log, const Layout *layout, GError **error)
 {
     const Interface *interface = layout->interface;
     Suggestion suggestion = {.written = csv_reader_text(log->csv, log->action)};
     if (interface->action_count > 0) {
-        Names names = {&interface->actions->name, sizeof(Action), interface->action_count};
-        log->row.action = look_up(layout->actions, names, suggestion.written);
-        if (log->row.action >= 0)
+        log->row.action = look_up(layout->actions, action_names(interface), suggestion.written);
+        if (log->row.action >= 0 || (log->allows_other_actions && *suggestion.written != '\0'))
             return true;
     }
     if (*suggestion.written == '\0')
@@ -342,11 +370,20 @@ static bool read_outcome(LogReader *log, GError **error)
     return true;
 }
 
+static bool next_selected_row(LogReader *log, GError **error)
+{
+    while (csv_reader_next(log->csv, error)) {
+        if (log->selected == NULL || log->agent == CSV_NO_COLUMN ||
+            log_agent_is(csv_reader_text(log->csv, log->agent), log->selected))
+            return true;
+    }
+    return false;
+}
+
 const LogRow *log_next(LogReader *log, GError **error)
 {
     LogRow *row = &log->row;
-    if (!csv_reader_next(log->csv, error) || !read_agent(log, error) ||
-        !read_trajectory(log, error))
+    if (!next_selected_row(log, error) || !read_agent(log, error) || !read_trajectory(log, error))
         return NULL;
     const Layout *layout = &log->layouts[row->kind];
     log->has_row = true;

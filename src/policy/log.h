@@ -32,6 +32,18 @@ LogReader *log_open(const char *path, const Interface *const *interfaces, size_t
 void log_close(LogReader *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogReader, log_close)
 
+/* From now on only the rows of this agent are read: see log_agent_is. The name must last. */
+void log_select_agent(LogReader *log, const char *name);
+
+/* From now on an action that the interface lacks is read as NO_ACTION. */
+void log_allow_other_actions(LogReader *log);
+
+/* "soldier", "soldier[2]", "Soldier 2" and "soldier_7f" are all a soldier. */
+bool log_agent_is(const char *agent, const char *name);
+
+/* The action that a log's word names, or NO_ACTION. */
+int32_t log_find_action(const Interface *interface, const char *word);
+
 /* Good until the next call. Null at the end, and at a bad row, which sets `error` (so that must not
  * be null). */
 const LogRow *log_next(LogReader *log, GError **error);

@@ -3,6 +3,8 @@
  * would do. */
 #include "tree/bind.h"
 
+#include <string.h>
+
 #include "base/suggest.h"
 
 typedef struct {
@@ -215,6 +217,29 @@ static const Interface *bind_interface(Binding *binding)
     return bound;
 }
 
+static void note_observations(const Node *node, void *user)
+{
+    uint64_t *read = user;
+    *read |= node->condition != NULL ? condition_observations(node->condition) : 0;
+    for (size_t child = 0; node->kind == NODE_NEAREST && child < node->child_count; child++) {
+        for (int32_t number = 0; number < node->points[child].count; number++)
+            *read |= UINT64_C(1) << node->points[child].values[number].observation;
+    }
+}
+
+/* A tree that was mined from a game's own log declares the log's `time`, which the game's spec need
+ * not observe. That matters only if something reads it. */
+static bool is_idle_time(const Behavior *behavior, int32_t number)
+{
+    if (strcmp(behavior->interface->observations[number].name, "time") != 0)
+        return false;
+    uint64_t read = interface_rule_observations(behavior->interface);
+    g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
+    for (size_t tree = 0; tree < behavior->tree_count; tree++)
+        node_visit(behavior->trees[tree]->root, entered, note_observations, &read);
+    return (read >> number & 1) == 0;
+}
+
 const Behavior *behavior_bind(Arena *arena, const Behavior *behavior, const Interface *target,
                               const char *path, GError **error)
 {
@@ -222,7 +247,7 @@ const Behavior *behavior_bind(Arena *arena, const Behavior *behavior, const Inte
     Binding binding = {
         .arena = arena, .own = behavior->interface, .target = target, .path = path, .bound = bound};
     for (int32_t number = 0; number < binding.own->observation_count; number++) {
-        if (!match_observation(&binding, number, error))
+        if (!is_idle_time(behavior, number) && !match_observation(&binding, number, error))
             return NULL;
     }
     for (int32_t number = 0; number < binding.own->action_count; number++) {
