@@ -113,9 +113,9 @@ static inline bool btq_grid_blocked(const BtqGrid *grid, BtqCell cell)
 
 static inline float btq_cell_distance(BtqCell a, BtqCell b)
 {
-    int64_t across = (int64_t)a.x - b.x;
-    int64_t down = (int64_t)a.y - b.y;
-    return sqrtf((float)((double)across * (double)across + (double)down * (double)down));
+    float across = (float)((int64_t)a.x - b.x);
+    float down = (float)((int64_t)a.y - b.y);
+    return sqrtf(across * across + down * down);
 }
 
 /* Steps are numbered in the order in which they break ties. */
@@ -132,50 +132,61 @@ static inline BtqCell btq_cell_after(BtqCell cell, uint32_t step)
 /* The other answers: a length is BTQ_ZERO_LENGTH more than the number of steps. */
 enum { BTQ_UNREACHABLE = 1, BTQ_ZERO_LENGTH = 2, BTQ_HIDDEN = 1, BTQ_IN_SIGHT = 2 };
 
-/* Works out an answer, and files it under `hash`. The grid contains both cells. */
-uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b,
-                         BtqQuestion question, uint64_t hash);
+/* Works out an answer, and files it under `hash`. */
+uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, uint64_t pair, BtqQuestion question,
+                         uint64_t hash);
 
 /* Whether there is a path, which is often known without finding one. */
 bool btq_grid_reachable(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b);
 
-/* `otherwise` is the answer if a cell is outside the grid. */
-static inline uint32_t btq_grid_ask(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b,
+/* Cells in this form are ordered by y, then x. */
+static inline uint64_t btq_cell_bits(BtqCell cell)
+{
+    return (uint64_t)(uint32_t)cell.y << 32 | (uint32_t)cell.x;
+}
+
+/* A question's two cells share one word, in which a coordinate has this many bits. */
+enum { BTQ_COORDINATE_BITS = 12, BTQ_COORDINATE_MASK = (1 << BTQ_COORDINATE_BITS) - 1 };
+
+/* `otherwise` is the answer if a cell is outside every grid. */
+static inline uint32_t btq_grid_ask(BtqGrids *grids, const BtqGrid *grid, uint64_t a, uint64_t b,
                                     BtqQuestion question, uint32_t otherwise)
 {
-    if (!btq_grid_contains(grid, a) || !btq_grid_contains(grid, b))
+    const BtqCell farthest = {BTQ_COORDINATE_MASK, BTQ_COORDINATE_MASK};
+    if (!grid || (a | b) & ~btq_cell_bits(farthest))
         return otherwise;
     /* On one map no two questions share a hash. */
-    uint64_t pair = (uint64_t)(a.y << 12 | a.x) << 24 | (uint64_t)(b.y << 12 | b.x);
+    uint64_t pair = a | b << BTQ_COORDINATE_BITS;
     uint64_t hash = (pair + grid->fingerprint) * UINT64_C(0x9E3779B97F4A7C15);
     uint64_t answer =
         grids->answers[question][hash >> (64 - BTQ_ANSWER_BITS)] ^ hash << BTQ_ANSWER_BITS;
     if (answer - 1 < BTQ_ANSWER_LIMIT - 1)
         return (uint32_t)answer;
-    return btq_grid_answer(grids, grid, a, b, question, hash);
+    return btq_grid_answer(grids, grid, pair, question, hash);
 }
 
 /* No path starts or ends on a blocked cell. */
 static inline int32_t btq_grid_path_length(BtqGrids *grids, const BtqGrid *grid, BtqCell a,
                                            BtqCell b)
 {
-    uint32_t answer = btq_grid_ask(grids, grid, a, b, BTQ_ASK_LENGTH, BTQ_UNREACHABLE);
+    uint32_t answer = btq_grid_ask(grids, grid, btq_cell_bits(a), btq_cell_bits(b), BTQ_ASK_LENGTH,
+                                   BTQ_UNREACHABLE);
     return answer == BTQ_UNREACHABLE ? BTQ_GRID_NO_PATH : (int32_t)(answer - BTQ_ZERO_LENGTH);
 }
 
 static inline BtqCell btq_grid_step_toward(BtqGrids *grids, const BtqGrid *grid, BtqCell a,
                                            BtqCell b)
 {
-    return btq_cell_after(a, btq_grid_ask(grids, grid, a, b, BTQ_ASK_STEP, BTQ_NO_STEP));
+    return btq_cell_after(a, btq_grid_ask(grids, grid, btq_cell_bits(a), btq_cell_bits(b),
+                                          BTQ_ASK_STEP, BTQ_NO_STEP));
 }
 
 /* The line includes both of its ends. */
 static inline bool btq_grid_sees(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b)
 {
     /* Both ways round share an answer. */
-    bool is_backward = (int64_t)b.y * 0x10000 + b.x < (int64_t)a.y * 0x10000 + a.x;
-    BtqCell first = is_backward ? b : a;
-    BtqCell last = is_backward ? a : b;
+    uint64_t first = btq_cell_bits(a) < btq_cell_bits(b) ? btq_cell_bits(a) : btq_cell_bits(b);
+    uint64_t last = first ^ btq_cell_bits(a) ^ btq_cell_bits(b);
     return btq_grid_ask(grids, grid, first, last, BTQ_ASK_SIGHT, BTQ_HIDDEN) == BTQ_IN_SIGHT;
 }
 

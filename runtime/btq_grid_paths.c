@@ -12,6 +12,8 @@ enum {
     RING_WORD_LIMIT = BTQ_GRID_FIELD_LIMIT / sizeof(uint32_t),
     /* In nodes. It gives a small map its fields at once. */
     SEARCH_OVERHEAD = 256,
+    /* How many times as fast a field is made in bands. */
+    BANDS_SAVING = 4,
     /* A search that meets little in its way makes fewer nodes than this for each step. */
     EASY_NODES_PER_STEP = 8
 };
@@ -125,7 +127,8 @@ static const uint32_t *make_field(BtqPaths *paths, const BtqGrid *grid, BtqCell 
 static bool has_earned_field(BtqPaths *paths, const BtqGrid *grid, int32_t index)
 {
     const Target *target = find_target(paths, grid, index);
-    return target && target->work >= btq_nodes_per_field(btq_grid_area(grid));
+    uint32_t saving = index != REGIONS && btq_suits_bands(grid) ? BANDS_SAVING : 1;
+    return target && target->work * saving >= btq_nodes_per_field(btq_grid_area(grid));
 }
 
 /* The cell's field if it has one or has earned one. */
@@ -231,6 +234,8 @@ bool btq_grid_reachable(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell
 /* Bresenham's line, on which a tie takes the diagonal step. `to` is not above `from`. */
 static bool is_line_clear(const BtqGrid *grid, BtqCell from, BtqCell to)
 {
+    if (!btq_grid_contains(grid, from) || !btq_grid_contains(grid, to))
+        return false;
     int32_t across = abs(to.x - from.x);
     int32_t down = to.y - from.y;
     int32_t sideways = to.x < from.x ? -1 : 1;
@@ -249,9 +254,18 @@ static bool is_line_clear(const BtqGrid *grid, BtqCell from, BtqCell to)
     return !*cell;
 }
 
-uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b,
-                         BtqQuestion question, uint64_t hash)
+static BtqCell cell_in(uint64_t bits)
 {
+    BtqCell cell = {(int32_t)(bits & BTQ_COORDINATE_MASK),
+                    (int32_t)(bits >> 32 & BTQ_COORDINATE_MASK)};
+    return cell;
+}
+
+uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, uint64_t pair, BtqQuestion question,
+                         uint64_t hash)
+{
+    BtqCell a = cell_in(pair);
+    BtqCell b = cell_in(pair >> BTQ_COORDINATE_BITS);
     uint32_t answer;
     if (question == BTQ_ASK_SIGHT)
         answer = is_line_clear(grid, a, b) ? BTQ_IN_SIGHT : BTQ_HIDDEN;

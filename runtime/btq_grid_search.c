@@ -89,6 +89,8 @@ static void flood(int32_t *queue, const BtqGrid *grid, uint32_t *field, int32_t 
 
 void btq_fill_field(BtqSearcher *searcher, const BtqGrid *grid, BtqCell target, uint32_t *field)
 {
+    if (btq_suits_bands(grid) && btq_flood_bands(grid, target, field))
+        return;
     clear_field(grid, field);
     field[btq_grid_index(grid, target)] = BTQ_ZERO_LENGTH;
     flood(searcher->queue, grid, field, btq_grid_index(grid, target), 1);

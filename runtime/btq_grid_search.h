@@ -43,6 +43,10 @@ static inline uint32_t btq_nodes_per_field(size_t area)
 void btq_fill_field(BtqSearcher *searcher, const BtqGrid *grid, BtqCell target, uint32_t *field);
 BtqRoute btq_read_field(const BtqGrid *grid, const uint32_t *field, BtqCell from, BtqCell target);
 
+/* A faster way to fill a field, for a grid that suits it. False if some path is too long. */
+bool btq_suits_bands(const BtqGrid *grid);
+bool btq_flood_bands(const BtqGrid *grid, BtqCell target, uint32_t *field);
+
 /* Gives two open cells the same number if a path joins them. */
 void btq_fill_regions(BtqSearcher *searcher, const BtqGrid *grid, uint32_t *regions);
 
