@@ -134,6 +134,7 @@ typedef struct {
     const BtqPlace *places;
     BtqObjective objective;
     int32_t tick_limit;
+    float largest_reward; /* of those that the spec gives as constants */
     size_t world_bytes;
     size_t stack_bytes; /* that a thread needs to run it */
 

@@ -6,7 +6,7 @@
 
 #include "btq_math.h" /* which turns off fused multiply-add */
 
-enum { FEWEST_EPISODES = 8, LARGEST_BATCH = 256 };
+enum { FEWEST_EPISODES = 8, LARGEST_BATCH = 512 };
 
 /* A gain counts when it is this many standard errors and this share of the whole. A loss counts
  * sooner, since it costs only the keeping of an older table. */
@@ -109,7 +109,7 @@ static double second_figure(const BtqSimulator *simulator, const BtqOutcome *out
 
 static BtqResult play_batch(BtqContest *contest, Side *sides, uint32_t count)
 {
-    for (int index = 0; index < 2; index++) {
+    for (int index = 0; index < 2 && sides[index].players != NULL; index++) {
         BtqMatch match = {
             .players = sides[index].players,
             .seed = contest->seed,
@@ -133,7 +133,8 @@ static BtqResult play_out(BtqContest *contest, Side *sides)
     Tally second = first;
     uint64_t turns = 0;
     while (turns < 2 * contest->turns) {
-        uint32_t count = (uint32_t)fmin(FEWEST_EPISODES + floor(first.count / 4), LARGEST_BATCH);
+        int fewest = sides[1].players != NULL ? FEWEST_EPISODES : 2;
+        uint32_t count = (uint32_t)fmin(fewest + floor(first.count / 2), LARGEST_BATCH);
         BtqResult result = play_batch(contest, sides, count);
         if (result != BTQ_FINISHED)
             return result;
@@ -142,7 +143,8 @@ static BtqResult play_out(BtqContest *contest, Side *sides)
             const BtqOutcome *other = &sides[1].outcomes[episode];
             tally_add(&first, own->objective, other->objective);
             tally_add(&second, second_figure(simulator, own), second_figure(simulator, other));
-            turns += ((uint64_t)own->ticks + (uint64_t)other->ticks + 2) *
+            turns += ((uint64_t)own->ticks + (uint64_t)other->ticks + BTQ_START_TICKS +
+                      BTQ_START_TICKS) *
                      (uint64_t)simulator->seat_count;
         }
     }
@@ -161,13 +163,14 @@ BtqResult btq_contest_run(BtqContest *contest, const BtqTableFile *challenger,
     memset(sides, 0, sizeof sides);
     contest->verdict = BTQ_AS_GOOD;
     contest->has_played = false;
-    contest->is_short_of_memory = !side_open(&sides[0], contest->learners, challenger) ||
-                                  !side_open(&sides[1], contest->learners, holder);
+    contest->is_short_of_memory =
+        !side_open(&sides[0], contest->learners, challenger) ||
+        (holder != NULL && !side_open(&sides[1], contest->learners, holder));
     BtqResult result = BTQ_FINISHED;
-    if (!contest->is_short_of_memory &&
-        (differ_in_states_of(sides, challenger) || differ_in_states_of(sides, holder)))
+    if (!contest->is_short_of_memory && (holder == NULL || differ_in_states_of(sides, challenger) ||
+                                         differ_in_states_of(sides, holder)))
         result = play_out(contest, sides);
     side_close(&sides[0], challenger->table_count);
-    side_close(&sides[1], holder->table_count);
+    side_close(&sides[1], challenger->table_count);
     return result;
 }

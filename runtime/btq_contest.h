@@ -21,6 +21,7 @@ typedef struct {
     bool is_short_of_memory;
 } BtqContest;
 
+/* With no holder, it only measures the challenger. */
 BtqResult btq_contest_run(BtqContest *contest, const BtqTableFile *challenger,
                           const BtqTableFile *holder);
 

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     BtqLanes lanes;
     BtqInts is_live;
-    BtqInts index;    /* of the value that the latest decision chose */
+    BtqInts index; /* of the value that the latest decision chose */
     BtqInts action;
     BtqInts is_fresh; /* the decision's episode is over, and another has begun */
     BtqInts epsilon;
@@ -45,7 +45,7 @@ BTQ_INLINE bool btq_lanes_suit(const BtqLesson *lesson)
 {
     const BtqCounts *done = &lesson->done;
     if (BTQ_LEARNS_FROM_SCORE || lesson->exploration == BTQ_EXPLORES_BY_UCB ||
-        done->turns < BTQ_SCALAR_TURNS || done->turns < BTQ_SHORTEST_EPISODE * done->episodes ||
+        done->turns < BTQ_SCALAR_TURNS || done->steps < BTQ_SHORTEST_EPISODE * done->episodes ||
         !btq_lanes_may_start(lesson))
         return false;
     const uint64_t episodes = (uint64_t)BTQ_LANE_COUNT * BTQ_EPISODES_PER_LANE;
@@ -60,7 +60,7 @@ BTQ_INLINE void btq_refill_lane(BtqGame *game, BtqClassroom *room, int lane)
     BtqLearningGroup *group = &room->groups[lane / BTQ_WIDTH];
     while (btq_lanes_may_start(lesson)) {
         room->episodes[lane] = BTQ_TRAINING_EPISODES + lesson->done.episodes++;
-        lesson->done.turns++;
+        lesson->done.turns += BTQ_START_TICKS;
         if (btq_start_in_lane(game, lesson->seed, room->episodes[lane], &group->lanes,
                               lane % BTQ_WIDTH)) {
             group->epsilon[lane % BTQ_WIDTH] = (int32_t)(btq_epsilon(game, lesson) >> 1);
@@ -161,7 +161,8 @@ BTQ_INLINE void btq_lanes_update(const BtqClassroom *room, BtqTable *shared, uin
 #pragma GCC unroll 16
         for (int lane = 0; lane < BTQ_WIDTH; lane++) {
             if (!BTQ_RARELY((stepped >> lane & 1) == 0))
-                btq_update(&rates, &table, (uint32_t)group->pending_index[lane], group->target[lane]);
+                btq_update(&rates, &table, (uint32_t)group->pending_index[lane],
+                           group->target[lane]);
         }
     }
 }
@@ -183,7 +184,8 @@ BTQ_INLINE uint32_t btq_lanes_act(BtqGame *game, BtqClassroom *room, BtqFloats *
         uint32_t failed = spec_lanes_tick(&group->lanes, group->action, group->is_live, false);
         if (BTQ_RARELY(failed != 0))
             btq_explain_lane(game, room, first, failed);
-        *reward_scale = btq_lanes_max_float(*reward_scale, btq_lanes_abs_float(group->lanes.reward));
+        *reward_scale =
+            btq_lanes_max_float(*reward_scale, btq_lanes_abs_float(group->lanes.reward));
         group->is_fresh = group->lanes.has_ended | (group->lanes.now >= BTQ_TICK_LIMIT);
         over |= btq_lanes_bits(group->is_fresh & group->is_live) << first;
     }

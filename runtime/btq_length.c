@@ -3,7 +3,6 @@
  * gain. Lengths are in turns, never seconds, so the result is the same on every machine. */
 #include <math.h>
 
-#include "btq_contest.h"
 #include "btq_run.h"
 
 enum {
@@ -20,11 +19,16 @@ enum {
     SELF_PLAY_FACTOR = 4,
     /* A contest's share of the turns so far, for each side. */
     CONTEST_DIVISOR = 12,
-    /* After a first attempt longer than this, there is no second. */
-    SECOND_ATTEMPT_TURNS = 60000000
+    /* No further attempt begins after this. */
+    LAST_ATTEMPT_TURNS = 25000000,
+    LONG_EPISODE_TICKS = 200
 };
 
-/* The second attempt looks ten times as far ahead, and hopes the best of what it has not tried. */
+/* The first attempt is plain. The second hopes the best of whatever it has not tried, which draws
+ * it past small rewards to distant ones. The third, for long episodes, also looks further ahead.
+ * Hope has to be unlearned, so the later ones keep their rate up for longer. */
+typedef enum { PLAIN_ATTEMPT, HOPEFUL_ATTEMPT, FAR_ATTEMPT } Attempt;
+#define HOPEFUL_MEMORY 1000.0F
 #define FAR_GAMMA 0.999F
 
 static uint64_t within(uint64_t value, uint64_t low, uint64_t high)
@@ -63,24 +67,23 @@ static bool attempt_is_over(const BtqRun *run)
 static BtqTrainingEnd challenge(BtqRun *run, const BtqTableFile *challenger,
                                 const BtqTableFile *holder, uint64_t turns, BtqVerdict *verdict)
 {
-    BtqContest contest = {
-        .learners = &run->learners,
-        .game = run->training->game,
-        .seed = run->lesson.seed,
-        .next_episode = run->course.contest_episodes,
-        .turns = turns,
-        .fault = &run->training->fault,
-    };
-    BtqResult result = btq_contest_run(&contest, challenger, holder);
-    if (result != BTQ_FINISHED)
-        return btq_training_end(result);
-    if (contest.is_short_of_memory)
-        return BTQ_TRAINING_SHORT_OF_MEMORY;
+    BtqContest contest;
+    BtqTrainingEnd end =
+        btq_run_contest(run, challenger, holder, holder != NULL ? turns : turns / 8 + 1, &contest);
+    if (end != BTQ_TRAINED)
+        return end;
+    if (holder == NULL)
+        contest.verdict = BTQ_BETTER;
     run->course.contest_episodes = contest.next_episode;
-    if (contest.has_played && contest.verdict != BTQ_WORSE) {
+    bool is_best = run->course.champion == NULL
+                       ? contest.verdict != BTQ_WORSE
+                       : holder == run->course.champion && contest.verdict == BTQ_BETTER;
+    if (contest.has_played && is_best) {
         run->has_objective = true;
         run->objective = contest.objective;
     }
+    if (run->has_objective && run->training->plot != NULL)
+        run->training->plot(run->training->user, run->course.done.steps, run->objective);
     *verdict = contest.verdict;
     return BTQ_TRAINED;
 }
@@ -92,8 +95,9 @@ static BtqTrainingEnd checkpoint(BtqRun *run)
     BtqTableFile *latest = btq_learners_store(&run->learners);
     BtqTrainingEnd end = latest == NULL ? BTQ_TRAINING_SHORT_OF_MEMORY : BTQ_TRAINED;
     BtqVerdict verdict = BTQ_BETTER;
-    if (end == BTQ_TRAINED && course->kept != NULL && !run->learners.is_self_play)
-        end = challenge(run, latest, course->kept, turns / CONTEST_DIVISOR, &verdict);
+    if (end == BTQ_TRAINED)
+        end = challenge(run, latest, run->learners.is_self_play ? NULL : course->kept,
+                        turns / CONTEST_DIVISOR, &verdict);
     if (end != BTQ_TRAINED) {
         btq_table_file_free(latest);
         return end;
@@ -110,11 +114,22 @@ static BtqTrainingEnd checkpoint(BtqRun *run)
     return BTQ_TRAINED;
 }
 
+static bool leaves_rates_open(const BtqRun *run)
+{
+    const BtqTrainingPlan *plan = run->training->plan;
+    return plan->alpha == BTQ_NOT_GIVEN && plan->gamma == BTQ_NOT_GIVEN && plan->pretrain == 0 &&
+           !plan->transfers_only_wins && run->lesson.exploration == BTQ_EXPLORES_VARIOUSLY;
+}
+
 static BtqTrainingEnd make_attempt(BtqRun *run)
 {
     BtqCourse *course = &run->course;
-    if (course->attempt > 0 && run->training->plan->gamma == BTQ_NOT_GIVEN)
-        run->lesson.gamma = FAR_GAMMA;
+    if (course->attempt >= HOPEFUL_ATTEMPT && leaves_rates_open(run)) {
+        run->lesson.alpha_span = HOPEFUL_MEMORY + 1;
+        run->lesson.alpha_delay = HOPEFUL_MEMORY;
+        if (course->attempt == FAR_ATTEMPT)
+            run->lesson.gamma = FAR_GAMMA;
+    }
     while (!attempt_is_over(run)) {
         BtqTrainingEnd end = btq_run_learn(run, course->attempt_start + course->next_checkpoint);
         if (end == BTQ_TRAINED)
@@ -143,18 +158,20 @@ static BtqTrainingEnd crown(BtqRun *run)
     return BTQ_TRAINED;
 }
 
-static bool deserves_second_attempt(const BtqRun *run)
+static bool deserves_another_attempt(const BtqRun *run)
 {
-    const BtqTrainingPlan *plan = run->training->plan;
-    return run->course.attempt == 0 && run->course.done.turns < SECOND_ATTEMPT_TURNS &&
-           run->training->simulator->objective != BTQ_BY_WINS && !plan->transfers_only_wins &&
-           plan->pretrain == 0 && run->lesson.exploration == BTQ_EXPLORES_VARIOUSLY &&
-           plan->alpha == BTQ_NOT_GIVEN && plan->gamma == BTQ_NOT_GIVEN;
+    const BtqCourse *course = &run->course;
+    const BtqSimulator *simulator = run->training->simulator;
+    if (course->attempt == FAR_ATTEMPT || course->done.turns >= LAST_ATTEMPT_TURNS ||
+        simulator->objective == BTQ_BY_WINS || !leaves_rates_open(run))
+        return false;
+    return course->attempt == PLAIN_ATTEMPT || simulator->tick_limit > LONG_EPISODE_TICKS;
 }
 
-static float hopeful_value(const BtqCourse *course)
+static float hopeful_value(const BtqRun *run)
 {
-    float highest = 0;
+    const BtqCourse *course = &run->course;
+    float highest = run->training->simulator->largest_reward;
     for (uint32_t index = 0; index < course->champion->table_count; index++) {
         const BtqStoredTable *table = &course->champion->tables[index];
         for (size_t value = 0; value < table->row_count * (size_t)table->action_count; value++)
@@ -186,10 +203,10 @@ BtqTrainingEnd btq_run_find_length(BtqRun *run)
             end = crown(run);
         if (end != BTQ_TRAINED)
             return end;
-        if (!deserves_second_attempt(run))
+        if (!deserves_another_attempt(run))
             break;
         course->attempt++;
-        course->first_value = hopeful_value(course);
+        course->first_value = hopeful_value(run);
         for (uint32_t table = 0; table < run->learners.table_count; table++)
             btq_table_clear(&run->learners.tables[table]);
         begin_attempt(course);

@@ -2,6 +2,7 @@
 #ifndef BTQ_RUN_H
 #define BTQ_RUN_H
 
+#include "btq_contest.h"
 #include "btq_course.h"
 #include "btq_trainer.h"
 #include "btq_transfer.h"
@@ -18,6 +19,10 @@ typedef struct {
 
 /* Learns until the run has taken this many turns in all, or the plan's length is reached. */
 BtqTrainingEnd btq_run_learn(BtqRun *run, uint64_t turns);
+
+/* Plays `challenger` against `holder` on fresh episodes, with this many turns for each. */
+BtqTrainingEnd btq_run_contest(BtqRun *run, const BtqTableFile *challenger,
+                               const BtqTableFile *holder, uint64_t turns, BtqContest *contest);
 
 /* Trains until the tables play no better, and leaves the best in the course's `champion`. */
 BtqTrainingEnd btq_run_find_length(BtqRun *run);

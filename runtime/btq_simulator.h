@@ -46,7 +46,8 @@ static BtqResult btq_play_queue(BtqGame *game, const void *order)
         btq_quietly(game, btq_play_in_lanes, &queue);
 #endif
     BtqResult result = BTQ_FINISHED;
-    for (size_t index = 0; !queue.is_played && index < queue.count && result == BTQ_FINISHED; index++)
+    for (size_t index = 0; !queue.is_played && index < queue.count && result == BTQ_FINISHED;
+         index++)
         result = btq_play_match(game, &queue.matches[index]);
     return result;
 }
@@ -76,7 +77,7 @@ BTQ_INLINE void btq_finish_lesson_episode(BtqGame *game, BtqLearner *learner, bo
     if (learner->lesson.results != NULL && is_whole)
         btq_report_results(game, learner->lesson.results);
     learner->lesson.done.episodes++;
-    learner->lesson.done.turns += ((uint64_t)game->now + 1) * BTQ_SEAT_COUNT;
+    learner->lesson.done.turns += ((uint64_t)game->now + BTQ_START_TICKS) * BTQ_SEAT_COUNT;
 }
 
 BTQ_APART BtqResult btq_learn_lesson(BtqGame *game, const void *order)
@@ -226,6 +227,7 @@ const BtqSimulator btq_simulator = {
     .places = spec_places,
     .objective = BTQ_OBJECTIVE,
     .tick_limit = BTQ_TICK_LIMIT,
+    .largest_reward = BTQ_LARGEST_REWARD,
     .world_bytes = sizeof(World),
     .stack_bytes = BTQ_STACK_BYTES,
     .create = btq_create,

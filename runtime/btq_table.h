@@ -30,8 +30,10 @@ typedef enum {
 typedef struct {
     uint64_t steps; /* decisions learned from */
     uint64_t episodes;
-    uint64_t turns; /* ticks times seats: the measure of work */
+    uint64_t turns; /* the measure of work: seats times ticks, with a few more for each start */
 } BtqCounts;
+
+enum { BTQ_START_TICKS = 4 };
 
 struct BtqLesson {
     const BtqPlayer *players;

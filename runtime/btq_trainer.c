@@ -11,7 +11,10 @@
 #define ALPHA_MEMORY 50.0F
 
 enum {
-    REPORT_TURNS = 1 << 21,
+    REPORT_TURNS = 1 << 22,
+    FIRST_PAUSE = 1000,
+    /* A point of the learning curve is measured with this fraction of the turns so far. */
+    PLOT_DIVISOR = 100,
     /* So many turns without one decision mean that there will never be one. */
     IDLE_TURNS = 20000000,
     /* Over which a given range of epsilon falls, when no length is given. */
@@ -45,6 +48,12 @@ static BtqLesson first_lesson(const BtqTrainingPlan *plan)
     return lesson;
 }
 
+static bool is_long_enough(const BtqRun *run)
+{
+    const BtqTrainingPlan *plan = run->training->plan;
+    return run->course.done.steps >= plan->steps || run->course.done.episodes >= plan->episodes;
+}
+
 /* Where tables are carried on by the result, the trainer must see each episode's end. */
 static BtqResult learn_stretch(BtqRun *run, uint64_t turns)
 {
@@ -66,12 +75,26 @@ static BtqResult learn_stretch(BtqRun *run, uint64_t turns)
     return result;
 }
 
+BtqTrainingEnd btq_run_contest(BtqRun *run, const BtqTableFile *challenger,
+                               const BtqTableFile *holder, uint64_t turns, BtqContest *contest)
+{
+    *contest = (BtqContest){
+        .learners = &run->learners,
+        .game = run->training->game,
+        .seed = run->lesson.seed,
+        .next_episode = run->course.contest_episodes,
+        .turns = turns,
+        .fault = &run->training->fault,
+    };
+    BtqResult result = btq_contest_run(contest, challenger, holder);
+    return contest->is_short_of_memory ? BTQ_TRAINING_SHORT_OF_MEMORY : btq_training_end(result);
+}
+
 BtqTrainingEnd btq_run_learn(BtqRun *run, uint64_t turns)
 {
     const BtqTraining *training = run->training;
     const BtqCounts *done = &run->course.done;
-    while (done->steps < training->plan->steps && done->episodes < training->plan->episodes &&
-           done->turns < turns) {
+    while (!is_long_enough(run) && done->turns < turns) {
         uint64_t next_report = (done->turns / REPORT_TURNS + 1) * REPORT_TURNS;
         BtqResult result = learn_stretch(run, next_report < turns ? next_report : turns);
         if (result != BTQ_FINISHED)
@@ -82,6 +105,35 @@ BtqTrainingEnd btq_run_learn(BtqRun *run, uint64_t turns)
             training->report(training->user, done, run->has_objective ? &run->objective : NULL);
     }
     return BTQ_TRAINED;
+}
+
+static BtqTrainingEnd plot(BtqRun *run)
+{
+    BtqTableFile *latest = btq_learners_store(&run->learners);
+    if (latest == NULL)
+        return BTQ_TRAINING_SHORT_OF_MEMORY;
+    BtqContest contest;
+    BtqTrainingEnd end =
+        btq_run_contest(run, latest, NULL, run->course.done.turns / PLOT_DIVISOR + 1, &contest);
+    btq_table_file_free(latest);
+    if (end == BTQ_TRAINED)
+        run->training->plot(run->training->user, run->course.done.steps, contest.objective);
+    return end;
+}
+
+/* It pauses at the same points whether or not anyone plots them. */
+static BtqTrainingEnd learn_given_length(BtqRun *run)
+{
+    BtqTrainingEnd end = BTQ_TRAINED;
+    for (uint64_t pause = FIRST_PAUSE; end == BTQ_TRAINED && !is_long_enough(run);
+         pause += pause / 2) {
+        if (run->course.done.turns >= pause)
+            continue;
+        end = btq_run_learn(run, pause);
+        if (end == BTQ_TRAINED && run->training->plot != NULL)
+            end = plot(run);
+    }
+    return end;
 }
 
 static BtqTrainingEnd pretrain(BtqRun *run)
@@ -141,7 +193,7 @@ static BtqTrainingEnd carry_out(BtqRun *run)
     if (end != BTQ_TRAINED)
         return end;
     btq_transfer_keep(&run->transfer);
-    return has_length(plan) ? btq_run_learn(run, BTQ_NO_LIMIT) : btq_run_find_length(run);
+    return has_length(plan) ? learn_given_length(run) : btq_run_find_length(run);
 }
 
 static BtqTableFile *copy_file(const BtqTableFile *file)

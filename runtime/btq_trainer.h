@@ -38,6 +38,9 @@ typedef struct {
     const BtqTableFile *resumed; /* may be null */
     /* Called now and then, if not null. `objective` is null until a checkpoint has been played. */
     void (*report)(void *user, const BtqCounts *done, const double *objective);
+    /* If not null, hears how the greedy policy plays as the run goes on: where training finds its
+     * own length, the best so far. It makes no difference to the tables. */
+    void (*plot)(void *user, uint64_t steps, double objective);
     void *user;
 
     BtqTrainingEnd end;

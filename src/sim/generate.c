@@ -49,7 +49,7 @@ static Features features_of(const Model *model)
     return features;
 }
 
-static void write_settings(const Generator *generator, Writer *out, int32_t team_count)
+static void write_settings(Generator *generator, Writer *out, int32_t team_count)
 {
     static const char *const objectives[] = {"BTQ_BY_RETURN", "BTQ_BY_SCORE", "BTQ_BY_WINS"};
     const Model *model = generator->model;
@@ -81,6 +81,8 @@ static void write_settings(const Generator *generator, Writer *out, int32_t team
     for (size_t index = 0; index < G_N_ELEMENTS(settings); index++)
         writer_line(out, "#define BTQ_%s %d", settings[index].name, settings[index].value);
     writer_line(out, "#define BTQ_OBJECTIVE %s", objectives[objective]);
+    writer_line(out, "#define BTQ_LARGEST_REWARD %s",
+                generate_float(generator, generator->largest_reward));
     writer_line(out, "#define BTQ_STACK_BYTES %zuU",
                 BASE_STACK_BYTES + LOCALS_MARGIN * generator->stack_bytes);
 }

@@ -20,6 +20,7 @@ static Code self_handle(Routine *routine)
 static JudgedRow judge_row(Routine *routine, const RewardRow *row)
 {
     JudgedRow judged = {.row = row};
+    generator_note_reward(routine->generator, row->amount);
     if (row->condition != NULL)
         judged.matches = code_settle(routine, generate_expression(routine, row->condition)).text;
     if (row->condition == NULL || row->amount->kind == EXPRESSION_CONSTANT) {

@@ -1,5 +1,5 @@
 /* Statements. */
-#include <string.h>
+#include <math.h>
 
 #include "sim/generator.h"
 
@@ -229,6 +229,21 @@ static void leave(Routine *routine, const Statement *statement)
                     code_copy(routine, generate_expression(routine, statement->value)).text);
 }
 
+void generator_note_reward(Generator *generator, const Expression *amount)
+{
+    if (amount->kind == EXPRESSION_CONSTANT) {
+        float value =
+            amount->type->kind == TYPE_FLOAT ? amount->value.real : (float)amount->value.integer;
+        if (isfinite(value))
+            generator->largest_reward = MAX(generator->largest_reward, value);
+    } else if (amount->kind == EXPRESSION_WIDEN) {
+        generator_note_reward(generator, amount->operands[0]);
+    } else if (amount->kind == EXPRESSION_CONDITIONAL) {
+        generator_note_reward(generator, amount->operands[1]);
+        generator_note_reward(generator, amount->operands[2]);
+    }
+}
+
 void generate_reward(Routine *routine, Code handle, Code amount, Span span)
 {
     Generator *generator = routine->generator;
@@ -247,6 +262,7 @@ static void reward(Routine *routine, const Statement *statement)
     const Expression *parts[] = {statement->value, statement->target};
     Code *operands = generate_operands(routine, parts, statement->target != NULL ? 2 : 1, false);
     generator->has_rewards = true;
+    generator_note_reward(generator, statement->value);
     if (statement->kind == STATEMENT_REWARD_TEAM)
         writer_line(&routine->body, "btq_reward_team(game, %s, %s, %u);", operands[1].text,
                     operands[0].text, generator_place(generator, statement->span));

@@ -17,18 +17,19 @@ typedef struct {
     const char *quoted_path;
     Writer types;
     Writer data;
-    Writer code;           /* the spec's own code, under #line marks */
-    Writer glue;           /* what joins it to the runtime */
-    Writer lanes; /* the same game in vector form */
-    GHashTable *lane_tables; /* a constant's items, to the name of its leaves */
-    GHashTable *taken;     /* each name at file scope, to how often it was asked for */
-    GHashTable *names;     /* a declaration, to its name */
-    GHashTable *arrays;    /* the array types that are defined */
-    GHashTable *callees;   /* a function or an observation, to its Callee */
-    GHashTable *variables; /* a local, to its Code */
+    Writer code;               /* the spec's own code, under #line marks */
+    Writer glue;               /* what joins it to the runtime */
+    Writer lanes;              /* the same game in vector form */
+    GHashTable *lane_tables;   /* a constant's items, to the name of its leaves */
+    GHashTable *taken;         /* each name at file scope, to how often it was asked for */
+    GHashTable *names;         /* a declaration, to its name */
+    GHashTable *arrays;        /* the array types that are defined */
+    GHashTable *callees;       /* a function or an observation, to its Callee */
+    GHashTable *variables;     /* a local, to its Code */
     GHashTable *place_numbers; /* a span as text, to its index plus one */
-    GArray *places;        /* of Span */
+    GArray *places;            /* of Span */
     size_t stack_bytes;
+    float largest_reward;
     bool has_loops;
     bool has_rewards;
     bool has_grids;
@@ -152,6 +153,8 @@ const Observation *generator_observation(const Generator *generator,
 const char *generate_status(Status status);
 void generate_block(Routine *routine, const Block *block);
 void generate_store(Routine *routine, const char *place, Code value);
+/* Keeps track of the largest reward that the spec names. */
+void generator_note_reward(Generator *generator, const Expression *amount);
 void generate_reward(Routine *routine, Code handle, Code amount, Span span);
 
 /* generate_routine.c */

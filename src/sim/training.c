@@ -3,15 +3,25 @@
 #include "sim/loaded.h"
 #include "sim/plan.h"
 
+typedef struct {
+    const Progress *progress;
+    GArray *curve;
+} Audience;
+
+static void plot(void *user, uint64_t steps, double objective)
+{
+    CurvePoint point = {steps, objective};
+    g_array_append_val(((Audience *)user)->curve, point);
+}
+
 static void report(void *user, const BtqCounts *done, const double *objective)
 {
-    const Simulator *simulator = user;
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "training: %s steps, %s episodes", number_grouped(done->steps).text,
                     number_grouped(done->episodes).text);
     if (objective != NULL)
         g_string_append_printf(line, ", best so far %.4g", *objective);
-    progress_show(simulator->progress, line->str);
+    progress_show(((Audience *)user)->progress, line->str);
 }
 
 static void train(BtqGame *game, void *user)
@@ -39,12 +49,14 @@ bool training_run(Simulator *simulator, const TrainingPlan *plan, TrainingResult
     BtqTrainingPlan runtime_plan;
     if (!plan_for_runtime(arena, &simulator->spec, plan, &runtime_plan, error))
         return false;
+    Audience audience = {simulator->progress, plan->curve};
     BtqTraining training = {
         .simulator = simulator->code,
         .plan = &runtime_plan,
         .resumed = plan->resumed,
         .report = report,
-        .user = simulator,
+        .plot = plan->curve != NULL ? plot : NULL,
+        .user = &audience,
     };
     gint64 start = g_get_monotonic_time();
     if (!workers_run(simulator->workers, 1, train, &training, error))

@@ -5,6 +5,12 @@
 #include "policy/qtable.h"
 #include "sim/simulator.h"
 
+/* The objective of the greedy policy; where training finds its own length, of the best so far. */
+typedef struct {
+    uint64_t steps;
+    double value;
+} CurvePoint;
+
 typedef struct {
     TrainingSettings settings; /* its `teams` are not read: `players` says who plays */
     uint64_t seed;
@@ -12,6 +18,7 @@ typedef struct {
         *players; /* one per seat: BTQ_LEARNS with no table, random, a tree or a table */
     const BtqTableFile *resumed; /* null to start afresh */
     const char *resumed_path;
+    GArray *curve; /* if not null, gains a CurvePoint now and then */
 } TrainingPlan;
 
 typedef struct {
