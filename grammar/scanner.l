@@ -33,8 +33,8 @@ CURLY     \xE2\x80[\x98\x99\x9C\x9D]
 {BLANK}+                       { }
 \n                             { scan_line_end(yyextra); }
 "///"([^/\n].*)?               { scan_doc_comment(yyextra, yytext); }
-"//".*                         { scan_comment(yyextra); }
-"/*"([^*]|\*+[^*/])*\*+"/"     { scan_comment(yyextra); }
+"//".*                         { scan_keep_piece(yyextra); }
+"/*"([^*]|\*+[^*/])*\*+"/"     { scan_keep_piece(yyextra); }
 "/*"                           { scan_fault(yyextra, "this comment is never closed",
                                             "end it with '*/'");
                                  yyextra->is_stopped = true;

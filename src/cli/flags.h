@@ -18,6 +18,7 @@ typedef struct {
     bool wants_json;
     bool force;
     bool resumes;
+    bool only_checks;
 
     SynthesisMethod method;
     SynthesisGoal goal;

@@ -136,7 +136,7 @@ static const Expression *check_definition(Checker *checker, const Symbol *symbol
     g_autofree char *text = g_strdup_printf("const value = %s\n;", symbol->definition);
     g_autoptr(Diagnostics) diagnostics =
         diagnostics_new(source_new(checker->scratch, "-D", text, strlen(text)));
-    const SyntaxFile *file = syntax_parse(checker->scratch, checker->arena, diagnostics);
+    const SyntaxFile *file = syntax_parse(checker->scratch, checker->arena, diagnostics, NULL);
     const Expression *value = NULL;
     bool is_parsed = file != NULL && file->declarations->next == NULL;
     if (is_parsed) {

@@ -23,16 +23,16 @@ typedef struct {
 static const ModelNode *check_node(TreeChecker *walk, const Syntax *syntax);
 
 /* An instance's own tree is entered under a name that no user could write. */
-static const char *tree_key(const Checker *checker, const char *name, int32_t instance)
+static char *instance_key(const char *name, int32_t instance)
 {
-    return instance == EVERY_INSTANCE ? name
-                                      : arena_printf(checker->scratch, "%s[%d]", name, instance);
+    return g_strdup_printf("%s[%d]", name, instance);
 }
 
 const Entry *find_tree(const Checker *checker, const AgentScope *scope, const char *name,
                        int32_t instance)
 {
-    const Entry *entry = names_find(checker, &scope->trees, tree_key(checker, name, instance));
+    g_autofree char *key = instance_key(name, instance);
+    const Entry *entry = names_find(checker, &scope->trees, key);
     return entry != NULL ? entry : names_find(checker, &scope->trees, name);
 }
 
@@ -237,8 +237,11 @@ static void declare_tree(TreeChecker *walk, int32_t number)
         return;
     if (names_find(checker, &scope->actions, tree->name) != NULL && strcmp(tree->name, "main") != 0)
         ERROR_AT(checker, tree->span, "'%s' is already declared as an action", tree->name);
-    Entry *entry = names_add(checker, &scope->trees,
-                             (Word){tree_key(checker, tree->name, tree->instance), tree->span});
+    g_autofree char *key = instance_key(tree->name, tree->instance);
+    Word name = syntax->name;
+    if (tree->instance != EVERY_INSTANCE)
+        name.text = arena_string(checker->scratch, key, strlen(key));
+    Entry *entry = names_add(checker, &scope->trees, name);
     if (entry != NULL)
         entry->number = number;
 }

@@ -93,7 +93,7 @@ static const Type *check_type_name(Checker *checker, Word name)
         return symbol->kind == SYMBOL_AGENT || resolve(checker, symbol, name.span) ? symbol->type
                                                                                    : NULL;
     for (size_t index = 0; index < G_N_ELEMENTS(builtins); index++) {
-        if (strcmp(name.text, type_name(checker->scratch, builtins[index])) == 0)
+        if (strcmp(name.text, builtin_type_name(builtins[index]->kind)) == 0)
             return builtins[index];
     }
     report_unknown(checker, name, TYPE_SYMBOLS);

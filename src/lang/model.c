@@ -159,7 +159,7 @@ const Model *model_check(Arena *arena, Diagnostics *diagnostics, const char *con
                          GError **error)
 {
     g_autoptr(Arena) scratch = arena_new();
-    const SyntaxFile *file = syntax_parse(scratch, arena, diagnostics);
+    const SyntaxFile *file = syntax_parse(scratch, arena, diagnostics, NULL);
     Checker checker = checker_new(arena, scratch, diagnostics);
     if (file != NULL)
         check_file(&checker, file, defines);

@@ -59,6 +59,8 @@ static void advance(Parser *parser)
 {
     parser->scanned_text = NULL;
     int kind = parser->is_stopped ? TOKEN_END_OF_FILE : btq_lex(parser->scanner);
+    if (kind != TOKEN_END_OF_FILE)
+        scan_keep_piece(parser);
     if (parser->is_line_fresh)
         parser->indent = parser->scanned.offset - parser->line_start;
     parser->previous = parser->current;
@@ -127,18 +129,15 @@ static const SyntaxFile *finish(Parser *parser)
         return NULL;
     SyntaxFile *file = ARENA_NEW(parser->arena, SyntaxFile);
     file->declarations = parser->declarations;
-    file->comment_count = parser->comments->len;
-    file->comments =
-        arena_copy(parser->arena, parser->comments->data, file->comment_count, sizeof(Span));
     return file;
 }
 
-const SyntaxFile *syntax_parse(Arena *arena, Arena *text_arena, Diagnostics *diagnostics)
+const SyntaxFile *syntax_parse(Arena *arena, Arena *text_arena, Diagnostics *diagnostics,
+                               GArray *pieces)
 {
     if (!scan_check_encoding(diagnostics))
         return NULL;
     g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) comments = g_array_new(FALSE, FALSE, sizeof(Span));
     g_autoptr(GArray) braces = g_array_new(FALSE, FALSE, sizeof(OpenBrace));
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(SyntaxError));
     g_autoptr(GString) doc = g_string_new(NULL);
@@ -146,7 +145,7 @@ const SyntaxFile *syntax_parse(Arena *arena, Arena *text_arena, Diagnostics *dia
                      .text_arena = text_arena,
                      .diagnostics = diagnostics,
                      .texts = texts,
-                     .comments = comments,
+                     .pieces = pieces,
                      .doc = doc,
                      .is_line_fresh = true,
                      .braces = braces,

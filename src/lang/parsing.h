@@ -39,8 +39,8 @@ typedef struct {
     Diagnostics *diagnostics;
     void *scanner;
     GHashTable *texts;
-    GArray *comments; /* of Span */
-    GString *doc;     /* the `///` lines since the last token */
+    GArray *pieces; /* of Span; may be null */
+    GString *doc;   /* the `///` lines since the last token */
 
     Span scanned;             /* by the scanner's latest rule */
     const char *scanned_text; /* likewise */
@@ -78,7 +78,7 @@ void parser_stop_at_nesting(Parser *parser, Span span);
 /* scan.c: the scanner's actions. */
 void scan_advance(Parser *parser, size_t length);
 void scan_line_end(Parser *parser);
-void scan_comment(Parser *parser);
+void scan_keep_piece(Parser *parser);
 void scan_doc_comment(Parser *parser, const char *text);
 void scan_word(Parser *parser, const char *text);
 void scan_number(Parser *parser, const char *text);

@@ -71,8 +71,10 @@ void check_state_initializer(Checker *checker, Symbol *symbol)
     checker->context.symbol = symbol;
     state->initializer = check_as(checker, syntax->parts[1], state->type, state);
     /* It runs in every episode, so an error that is certain need not wait for one. */
-    if (state->initializer != NULL && state->initializer->effects == 0 && !state->type->holds_grid)
-        evaluate_now(checker, state->initializer, NOBODY);
+    const Expression *value = state->initializer;
+    if (value != NULL && value->kind == EXPRESSION_CONVERT &&
+        value->operands[0]->kind == EXPRESSION_CONSTANT)
+        evaluate_now(checker, value, NOBODY);
     checker->context = outer;
 }
 

@@ -14,14 +14,15 @@ void scan_line_end(Parser *parser)
     parser->is_line_fresh = true;
 }
 
-void scan_comment(Parser *parser)
+void scan_keep_piece(Parser *parser)
 {
-    g_array_append_val(parser->comments, parser->scanned);
+    if (parser->pieces != NULL)
+        g_array_append_val(parser->pieces, parser->scanned);
 }
 
 void scan_doc_comment(Parser *parser, const char *text)
 {
-    scan_comment(parser);
+    scan_keep_piece(parser);
     text += strlen("///");
     g_autofree char *line = g_strchomp(g_strdup(text + (*text == ' ')));
     g_string_append(parser->doc, line);

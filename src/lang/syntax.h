@@ -1,4 +1,4 @@
-/* The syntax tree: a file as it was written, parentheses and comments included, with no name
+/* The syntax tree: a file as it was written, parentheses included, with no name
  * resolved. All nodes have one shape. Below, [0], [1] and [2] are a node's parts, and a `?` marks
  * one that may be null. */
 #ifndef BTQC_LANG_SYNTAX_H
@@ -128,14 +128,14 @@ struct Syntax {
 
 typedef struct {
     const Syntax *declarations;
-    const Span *comments;
-    size_t comment_count;
 } SyntaxFile;
 
 /* Parses the source of `diagnostics`. Nodes go in `arena`, and the text that they hold in
  * `text_arena`, which may outlive it. Gives null if the file has an error that leaves its meaning
- * in doubt; after a mere slip such as `&&` it gives the tree that was meant. */
-const SyntaxFile *syntax_parse(Arena *arena, Arena *text_arena, Diagnostics *diagnostics);
+ * in doubt; after a mere slip such as `&&` it gives the tree that was meant. If `pieces` is not
+ * null, the Span of every token and comment is appended to it. */
+const SyntaxFile *syntax_parse(Arena *arena, Arena *text_arena, Diagnostics *diagnostics,
+                               GArray *pieces);
 
 static inline const Syntax *syntax_ungroup(const Syntax *syntax)
 {

@@ -12,11 +12,16 @@ const Type cell_type = {.kind = TYPE_CELL, .bytes = 8, .numbers = 2};
 const Type grid_type = {.kind = TYPE_GRID, .bytes = 64, .holds_grid = true, .numbers = 1};
 const Type nobody_type = {.kind = TYPE_AGENT, .bytes = 4, .numbers = 1};
 
-static const char *innermost_name(Arena *arena, const Type *type)
+const char *builtin_type_name(TypeKind kind)
 {
-    static const char *const names[] = {
+    static const char *const words[] = {
         [TYPE_VOID] = "nothing", [TYPE_BOOL] = "bool", [TYPE_INT] = "int",
         [TYPE_FLOAT] = "float",  [TYPE_CELL] = "cell", [TYPE_GRID] = "grid"};
+    return words[kind];
+}
+
+static const char *innermost_name(Arena *arena, const Type *type)
+{
     switch (type->kind) {
     case TYPE_ENUM:
         return type->enumeration->name;
@@ -26,7 +31,7 @@ static const char *innermost_name(Arena *arena, const Type *type)
         return type->agent != NULL ? type->agent->name : "nobody";
     default:
         return type->is_ranged ? arena_printf(arena, "%d..%d", type->low, type->high)
-                               : names[type->kind];
+                               : builtin_type_name(type->kind);
     }
 }
 

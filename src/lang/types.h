@@ -75,6 +75,9 @@ struct Value {
     };
 };
 
+/* Of a built-in type: "bool". */
+const char *builtin_type_name(TypeKind kind);
+
 /* As a user would write it: "0..100", "[4]Pickup". */
 char *type_name(Arena *arena, const Type *type);
 
