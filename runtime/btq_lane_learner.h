@@ -22,7 +22,8 @@ typedef struct {
     BtqInts epsilon;
     BtqInts counter, key; /* of the exploration's dice */
     BtqInts pending_index;
-    BtqFloats target;
+    BtqFloats target, alpha;
+    int32_t visits[BTQ_WIDTH]; /* of `index` */
 } BtqLearningGroup;
 
 typedef struct {
@@ -31,6 +32,12 @@ typedef struct {
     uint32_t live; /* a bit for each lane */
     BtqLesson lesson;
 } BtqClassroom;
+
+/* A table has room for one value past its last, where idle lanes write. */
+BTQ_INLINE int32_t btq_spare_index(void)
+{
+    return (int32_t)spec_kinds[0].state_count * BTQ_MOST_ACTIONS;
+}
 
 /* Every episode under way must be able to run to its end. */
 BTQ_INLINE bool btq_lanes_may_start(const BtqLesson *lesson)
@@ -63,7 +70,8 @@ BTQ_INLINE void btq_refill_lane(BtqGame *game, BtqClassroom *room, int lane)
         lesson->done.turns += BTQ_START_TICKS;
         if (btq_start_in_lane(game, lesson->seed, room->episodes[lane], &group->lanes,
                               lane % BTQ_WIDTH)) {
-            group->epsilon[lane % BTQ_WIDTH] = (int32_t)(btq_epsilon(game, lesson) >> 1);
+            btq_lanes_set(&group->epsilon, lane % BTQ_WIDTH,
+                          (int32_t)(btq_epsilon(game, lesson) >> 1));
             return;
         }
     }
@@ -141,28 +149,35 @@ BTQ_INLINE void btq_lanes_decide(BtqGame *game, BtqClassroom *room, BtqTable *ta
 #define BTQ_VALUE(lane) rows[lane][action]
         values[action] = (BtqFloats)BTQ_EACH_LANE(BTQ_VALUE);
 #undef BTQ_VALUE
-        BtqInts is_better = values[action] > best;
-        best = btq_pick_floats(BTQ_HAS_REQUIRES ? is_better & view.available[action] : is_better,
-                               values[action], best);
+        BtqFloats open = values[action];
+        if (BTQ_HAS_REQUIRES)
+            open = btq_pick_floats(view.available[action], open, btq_floats(-INFINITY));
+        best = action == 0 ? open : btq_lanes_max_float(best, open);
     }
     BtqFloats future = (BtqFloats)((BtqInts)best & ~group->is_fresh);
     group->target = group->lanes.reward + room->lesson.gamma * future;
+    BtqInts visits;
+    memcpy(&visits, group->visits, sizeof visits);
+    group->alpha = BTQ_ALPHA(&room->lesson, btq_lanes_widen(visits));
     group->pending_index = group->index;
     group->action = btq_lanes_choose(group, &view, values, best);
-    group->index = states * BTQ_MOST_ACTIONS + group->action;
+    group->index = btq_pick_ints(group->is_live, states * BTQ_MOST_ACTIONS + group->action,
+                                 btq_ints(btq_spare_index()));
 }
 
-BTQ_INLINE void btq_lanes_update(const BtqClassroom *room, BtqTable *shared, uint32_t stepped)
+/* Lanes may share a value, so its update and its count go lane by lane. A visit is counted when the
+ * decision is made, a tick before its update, by when the counts can be read as a vector. */
+BTQ_INLINE void btq_lanes_update(BtqClassroom *room, const BtqTable *table)
 {
-    BtqTable table = *shared;
-    BtqLesson rates = room->lesson;
-    for (int number = 0; number < BTQ_GROUP_COUNT; number++, stepped >>= BTQ_WIDTH) {
-        const BtqLearningGroup *group = &room->groups[number];
+    uint32_t *visits = table->visits;
+    float *values = table->values;
+    for (int number = 0; number < BTQ_GROUP_COUNT; number++) {
+        BtqLearningGroup *group = &room->groups[number];
 #pragma GCC unroll 16
         for (int lane = 0; lane < BTQ_WIDTH; lane++) {
-            if (!BTQ_RARELY((stepped >> lane & 1) == 0))
-                btq_update(&rates, &table, (uint32_t)group->pending_index[lane],
+            btq_move_value(&values[(uint32_t)group->pending_index[lane]], group->alpha[lane],
                            group->target[lane]);
+            group->visits[lane] = (int32_t)btq_count_visit(&visits[(uint32_t)group->index[lane]]);
         }
     }
 }
@@ -203,6 +218,8 @@ BTQ_INLINE void btq_open_classroom(BtqGame *game, BtqClassroom *room)
         group->counter[lane % BTQ_WIDTH] = (int32_t)dice.counter;
         group->key[lane % BTQ_WIDTH] = (int32_t)dice.key;
         group->is_live[lane % BTQ_WIDTH] = -1;
+        group->index[lane % BTQ_WIDTH] = btq_spare_index();
+        group->visits[lane % BTQ_WIDTH] = 1;
         group->lanes.has_ended[lane % BTQ_WIDTH] = -1;
     }
 }
@@ -213,7 +230,7 @@ BTQ_APART void btq_learn_in_lanes(BtqGame *game, BtqLesson *lesson)
     BtqTable *table = lesson->players[0].table;
     BtqFloats reward_scale = btq_floats(lesson->reward_scale);
     btq_open_classroom(game, &room);
-    for (uint32_t over = room.live, stepped = 0;;) {
+    for (uint32_t over = room.live;;) {
         for (; over != 0; over &= over - 1) {
             int lane = __builtin_ctz(over);
             if (BTQ_RARELY(room.groups[lane / BTQ_WIDTH].lanes.has_ended[lane % BTQ_WIDTH] == 0))
@@ -222,8 +239,8 @@ BTQ_APART void btq_learn_in_lanes(BtqGame *game, BtqLesson *lesson)
         }
         for (int first = 0; first < BTQ_LANE_COUNT; first += BTQ_WIDTH)
             btq_lanes_decide(game, &room, table, first);
-        btq_lanes_update(&room, table, stepped);
-        stepped = room.live;
+        btq_lanes_update(&room, table);
+        uint32_t stepped = room.live;
         if (stepped == 0)
             break;
         over = btq_lanes_act(game, &room, &reward_scale);

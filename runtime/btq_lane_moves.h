@@ -18,11 +18,11 @@ BTQ_INLINE bool btq_start_in_lane(BtqGame *game, uint64_t seed, uint64_t episode
             bits = -world[spec_leaves[leaf].offset];
         else
             memcpy(&bits, world + spec_leaves[leaf].offset, sizeof bits);
-        lanes->leaves[leaf][lane] = bits;
+        btq_lanes_set(&lanes->leaves[leaf], lane, bits);
     }
-    lanes->counter[lane] = (int32_t)game->dice.counter;
-    lanes->key[lane] = (int32_t)game->dice.key;
-    lanes->now[lane] = 0;
+    btq_lanes_set(&lanes->counter, lane, (int32_t)game->dice.counter);
+    btq_lanes_set(&lanes->key, lane, (int32_t)game->dice.key);
+    btq_lanes_set(&lanes->now, lane, 0);
     return true;
 }
 

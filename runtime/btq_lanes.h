@@ -99,6 +99,15 @@ BTQ_INLINE BtqInts btq_pick_ints(BtqInts mask, BtqInts chosen, BtqInts other)
     return (BtqInts)btq_pick_floats(mask, (BtqFloats)chosen, (BtqFloats)other);
 }
 
+/* Writing one element in memory would stall the next load of the whole vector. */
+BTQ_INLINE void btq_lanes_set(BtqInts *vector, int lane, int32_t value)
+{
+#define BTQ_NUMBER(each) each
+    const BtqInts numbers = BTQ_EACH_LANE(BTQ_NUMBER);
+#undef BTQ_NUMBER
+    *vector = btq_pick_ints(numbers == lane, btq_ints(value), *vector);
+}
+
 BTQ_INLINE BtqInts btq_lanes_gather(const int32_t *table, uint32_t length, BtqInts index)
 {
     BtqInts safe = index & ((BtqBits)index < length);
@@ -192,7 +201,11 @@ BTQ_INLINE BtqFloats btq_lanes_min_float(BtqFloats left, BtqFloats right)
 
 BTQ_INLINE BtqFloats btq_lanes_max_float(BtqFloats left, BtqFloats right)
 {
+#if BTQ_WIDTH == 8
+    return __builtin_ia32_maxps256(right, left);
+#else
     return btq_pick_floats(right > left, right, left);
+#endif
 }
 
 BTQ_INLINE BtqFloats btq_lanes_abs_float(BtqFloats value)
@@ -202,7 +215,8 @@ BTQ_INLINE BtqFloats btq_lanes_abs_float(BtqFloats value)
 
 BTQ_INLINE BtqFloats btq_lanes_sign_float(BtqFloats value)
 {
-    return btq_pick_floats(value > 0, btq_floats(1), btq_pick_floats(value < 0, btq_floats(-1), value));
+    return btq_pick_floats(value > 0, btq_floats(1),
+                           btq_pick_floats(value < 0, btq_floats(-1), value));
 }
 
 BTQ_INLINE BtqInts btq_lanes_is_finite(BtqFloats value)
@@ -222,7 +236,8 @@ BTQ_INLINE BtqInts btq_lanes_fits_int(BtqFloats value)
 
 BTQ_INLINE BtqInts btq_lanes_truncate(BtqFloats value)
 {
-    return __builtin_convertvector((BtqFloats)((BtqInts)value & btq_lanes_fits_int(value)), BtqInts);
+    return __builtin_convertvector((BtqFloats)((BtqInts)value & btq_lanes_fits_int(value)),
+                                   BtqInts);
 }
 
 BTQ_INLINE BtqInts btq_lanes_floor(BtqFloats value)
@@ -314,7 +329,8 @@ BTQ_INLINE BtqFloats btq_lanes_fraction(BtqInts roll)
 
 BTQ_INLINE BtqInts btq_lanes_chance(BtqInts roll, BtqFloats probability)
 {
-    BtqFloats share = btq_lanes_min_float(btq_lanes_max_float(btq_floats(0), probability), btq_floats(1));
+    BtqFloats share =
+        btq_lanes_min_float(btq_lanes_max_float(btq_floats(0), probability), btq_floats(1));
     return (BtqInts)((BtqBits)roll >> 2) < __builtin_convertvector(share * 0x1p30F, BtqInts);
 }
 

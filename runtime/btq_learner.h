@@ -39,13 +39,26 @@ BTQ_INLINE BtqBest btq_best(const float *values, BtqActions available, int32_t a
     return best;
 }
 
+/* For a number of visits or a vector of them. */
+#define BTQ_ALPHA(lesson, visits)                                                                  \
+    ((lesson)->alpha_floor + (lesson)->alpha_span / ((lesson)->alpha_delay + (visits)))
+
+BTQ_INLINE uint32_t btq_count_visit(uint32_t *visits)
+{
+    if (!BTQ_RARELY(*visits >= INT32_MAX))
+        ++*visits;
+    return *visits;
+}
+
+BTQ_INLINE void btq_move_value(float *value, float alpha, float target)
+{
+    *value += alpha * (target - *value);
+}
+
 BTQ_INLINE void btq_update(const BtqLesson *lesson, BtqTable *table, size_t index, float target)
 {
-    uint32_t visits = table->visits[index];
-    visits += visits != UINT32_MAX;
-    table->visits[index] = visits;
-    float alpha = lesson->alpha_floor + lesson->alpha_span / (lesson->alpha_delay + (float)visits);
-    table->values[index] += alpha * (target - table->values[index]);
+    float visits = (float)btq_count_visit(&table->visits[index]);
+    btq_move_value(&table->values[index], BTQ_ALPHA(lesson, visits), target);
 }
 
 BTQ_INLINE void btq_gather_reward(BtqSeatState *seat)
@@ -178,10 +191,12 @@ BTQ_INLINE uint32_t btq_epsilon(BtqGame *game, const BtqLesson *lesson)
     double epsilon = lesson->exploration == BTQ_EXPLORES_BY_UCB ? 0 : lesson->first_epsilon;
     if (lesson->exploration == BTQ_EXPLORES_VARIOUSLY) {
         epsilon = mix[btq_random_bits(&game->policy_random) >> 61];
-    } else if (lesson->exploration == BTQ_EXPLORES_BY_EPSILON && lesson->last_epsilon != lesson->first_epsilon) {
+    } else if (lesson->exploration == BTQ_EXPLORES_BY_EPSILON &&
+               lesson->last_epsilon != lesson->first_epsilon) {
         double by_steps = btq_share(lesson->done.steps, lesson->decay.steps);
         double by_episodes = btq_share(lesson->done.episodes, lesson->decay.episodes);
-        epsilon += (lesson->last_epsilon - epsilon) * (by_steps > by_episodes ? by_steps : by_episodes);
+        epsilon +=
+            (lesson->last_epsilon - epsilon) * (by_steps > by_episodes ? by_steps : by_episodes);
     }
     return (uint32_t)(epsilon * 0x1p31);
 }

@@ -9,6 +9,7 @@ bool btq_table_open(BtqTable *table, uint32_t state_count, int32_t action_count)
 {
     size_t value_count = (size_t)state_count * (size_t)action_count;
     *table = (BtqTable){.state_count = state_count, .action_count = action_count};
+    /* The value past the last is where idle lanes write. */
     table->values = calloc(value_count + 1, sizeof *table->values);
     table->visits = calloc(value_count + 1, sizeof *table->visits);
     table->marks = calloc(state_count, sizeof *table->marks);

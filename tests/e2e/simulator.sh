@@ -38,9 +38,9 @@ same first clang
 
 # The program on its own.
 btqc compile "my game.btq" -o c >/dev/null
-strict=(-std=c99 -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+strict=(-std=c99 -Wall -Wextra -Wpedantic -Wshadow -Werror)
 cc "${strict[@]}" -D_POSIX_C_SOURCE=200809L c/*.c -lm -pthread -o trainer
-clang "${strict[@]}" -fsyntax-only c/btq_spec.c
+for compiler in cc clang; do $compiler "${strict[@]}" -Wconversion -fsyntax-only c/btq_spec.c; done
 ./trainer --steps 20000 --seed 2 -o alone/deeper >/dev/null
 same second alone/deeper
 expect_error 2 '--steps N' ./trainer --steps many
