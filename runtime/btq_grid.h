@@ -132,9 +132,9 @@ static inline BtqCell btq_cell_after(BtqCell cell, uint32_t step)
 /* The other answers: a length is BTQ_ZERO_LENGTH more than the number of steps. */
 enum { BTQ_UNREACHABLE = 1, BTQ_ZERO_LENGTH = 2, BTQ_HIDDEN = 1, BTQ_IN_SIGHT = 2 };
 
-/* Works out an answer, and files it under `hash`. */
-uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, uint64_t pair, BtqQuestion question,
-                         uint64_t hash);
+/* Works out an answer, and files it. The cells are in the form of btq_cell_bits. */
+uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, uint64_t a, uint64_t b,
+                         BtqQuestion question);
 
 /* Whether there is a path, which is often known without finding one. */
 bool btq_grid_reachable(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b);
@@ -148,6 +148,17 @@ static inline uint64_t btq_cell_bits(BtqCell cell)
 /* A question's two cells share one word, in which a coordinate has this many bits. */
 enum { BTQ_COORDINATE_BITS = 12, BTQ_COORDINATE_MASK = (1 << BTQ_COORDINATE_BITS) - 1 };
 
+/* On one map no two pairs share a hash. */
+static inline uint64_t btq_pair_hash(const BtqGrid *grid, uint64_t a, uint64_t b)
+{
+    return ((a | b << BTQ_COORDINATE_BITS) + grid->fingerprint) * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+static inline uint64_t *btq_answer_slot(BtqGrids *grids, BtqQuestion question, uint64_t hash)
+{
+    return &grids->answers[question][hash >> (64 - BTQ_ANSWER_BITS)];
+}
+
 /* `otherwise` is the answer if a cell is outside every grid. */
 static inline uint32_t btq_grid_ask(BtqGrids *grids, const BtqGrid *grid, uint64_t a, uint64_t b,
                                     BtqQuestion question, uint32_t otherwise)
@@ -155,14 +166,11 @@ static inline uint32_t btq_grid_ask(BtqGrids *grids, const BtqGrid *grid, uint64
     const BtqCell farthest = {BTQ_COORDINATE_MASK, BTQ_COORDINATE_MASK};
     if (!grid || (a | b) & ~btq_cell_bits(farthest))
         return otherwise;
-    /* On one map no two questions share a hash. */
-    uint64_t pair = a | b << BTQ_COORDINATE_BITS;
-    uint64_t hash = (pair + grid->fingerprint) * UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t answer =
-        grids->answers[question][hash >> (64 - BTQ_ANSWER_BITS)] ^ hash << BTQ_ANSWER_BITS;
+    uint64_t hash = btq_pair_hash(grid, a, b);
+    uint64_t answer = *btq_answer_slot(grids, question, hash) ^ hash << BTQ_ANSWER_BITS;
     if (answer - 1 < BTQ_ANSWER_LIMIT - 1)
         return (uint32_t)answer;
-    return btq_grid_answer(grids, grid, pair, question, hash);
+    return btq_grid_answer(grids, grid, a, b, question);
 }
 
 /* No path starts or ends on a blocked cell. */
@@ -177,17 +185,17 @@ static inline int32_t btq_grid_path_length(BtqGrids *grids, const BtqGrid *grid,
 static inline BtqCell btq_grid_step_toward(BtqGrids *grids, const BtqGrid *grid, BtqCell a,
                                            BtqCell b)
 {
-    return btq_cell_after(a, btq_grid_ask(grids, grid, btq_cell_bits(a), btq_cell_bits(b),
-                                          BTQ_ASK_STEP, BTQ_NO_STEP));
+    uint64_t target = btq_cell_bits(b);
+    BtqCell next = btq_cell_after(
+        a, btq_grid_ask(grids, grid, btq_cell_bits(a), target, BTQ_ASK_STEP, BTQ_NO_STEP));
+    /* Most likely the walker will go on. */
+    if (grid)
+        __builtin_prefetch(
+            btq_answer_slot(grids, BTQ_ASK_STEP, btq_pair_hash(grid, btq_cell_bits(next), target)));
+    return next;
 }
 
 /* The line includes both of its ends. */
-static inline bool btq_grid_sees(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b)
-{
-    /* Both ways round share an answer. */
-    uint64_t first = btq_cell_bits(a) < btq_cell_bits(b) ? btq_cell_bits(a) : btq_cell_bits(b);
-    uint64_t last = first ^ btq_cell_bits(a) ^ btq_cell_bits(b);
-    return btq_grid_ask(grids, grid, first, last, BTQ_ASK_SIGHT, BTQ_HIDDEN) == BTQ_IN_SIGHT;
-}
+bool btq_grid_sees(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell b);
 
 #endif

@@ -231,49 +231,20 @@ bool btq_grid_reachable(BtqGrids *grids, const BtqGrid *grid, BtqCell a, BtqCell
     return find_route(grids->paths, grid, a, b, NEEDS_ANY_PATH).length != BTQ_UNREACHABLE;
 }
 
-/* Bresenham's line, on which a tie takes the diagonal step. `to` is not above `from`. */
-static bool is_line_clear(const BtqGrid *grid, BtqCell from, BtqCell to)
+uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, uint64_t a, uint64_t b,
+                         BtqQuestion question)
 {
-    if (!btq_grid_contains(grid, from) || !btq_grid_contains(grid, to))
-        return false;
-    int32_t across = abs(to.x - from.x);
-    int32_t down = to.y - from.y;
-    int32_t sideways = to.x < from.x ? -1 : 1;
-    int32_t longer = btq_max_int(across, down);
-    int32_t shorter = btq_min_int(across, down);
-    int32_t straight = across > down ? sideways : grid->width + 2;
-    int32_t aside = sideways + grid->width + 2 - straight;
-    const uint8_t *cell = &grid->cells[btq_grid_index(grid, from)];
-    int32_t error = -longer;
-    for (int32_t left = longer; left > 0 && !*cell; left--) {
-        error += 2 * shorter;
-        int32_t turns = -(int32_t)(error >= 0);
-        error -= turns & 2 * longer;
-        cell += straight + (turns & aside);
-    }
-    return !*cell;
-}
-
-static BtqCell cell_in(uint64_t bits)
-{
-    BtqCell cell = {(int32_t)(bits & BTQ_COORDINATE_MASK),
-                    (int32_t)(bits >> 32 & BTQ_COORDINATE_MASK)};
-    return cell;
-}
-
-uint32_t btq_grid_answer(BtqGrids *grids, const BtqGrid *grid, uint64_t pair, BtqQuestion question,
-                         uint64_t hash)
-{
-    BtqCell a = cell_in(pair);
-    BtqCell b = cell_in(pair >> BTQ_COORDINATE_BITS);
+    BtqCell from = btq_cell_of(a);
+    BtqCell to = btq_cell_of(b);
     uint32_t answer;
     if (question == BTQ_ASK_SIGHT)
-        answer = is_line_clear(grid, a, b) ? BTQ_IN_SIGHT : BTQ_HIDDEN;
+        answer = btq_trace_line(grid, from, to) ? BTQ_IN_SIGHT : BTQ_HIDDEN;
     else if (question == BTQ_ASK_STEP)
-        answer = find_route(grids->paths, grid, a, b, NEEDS_STEP).step;
+        answer = find_route(grids->paths, grid, from, to, NEEDS_STEP).step;
     else
-        answer = find_route(grids->paths, grid, a, b, NEEDS_LENGTH).length;
+        answer = find_route(grids->paths, grid, from, to, NEEDS_LENGTH).length;
+    uint64_t hash = btq_pair_hash(grid, a, b);
     if (answer < BTQ_ANSWER_LIMIT)
-        grids->answers[question][hash >> (64 - BTQ_ANSWER_BITS)] = hash << BTQ_ANSWER_BITS | answer;
+        *btq_answer_slot(grids, question, hash) = hash << BTQ_ANSWER_BITS | answer;
     return answer;
 }

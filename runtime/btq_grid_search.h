@@ -1,4 +1,4 @@
-/* What the files behind btq_grid.h share. Cells given to these functions are open. */
+/* What the files behind btq_grid.h share. Paths are sought only between open cells. */
 #ifndef BTQ_GRID_SEARCH_H
 #define BTQ_GRID_SEARCH_H
 
@@ -12,6 +12,15 @@ static inline size_t btq_grid_area(const BtqGrid *grid)
 {
     return (size_t)(grid->width + 2) * (size_t)(grid->height + 2);
 }
+
+static inline BtqCell btq_cell_of(uint64_t bits)
+{
+    BtqCell cell = {(int32_t)(uint32_t)bits, (int32_t)(bits >> 32)};
+    return cell;
+}
+
+/* Whether the line is clear. Its ends are in the grid, and `to` is not above `from`. */
+bool btq_trace_line(const BtqGrid *grid, BtqCell from, BtqCell to);
 
 /* The start of a shortest path, as two answers. */
 typedef struct {

@@ -220,6 +220,28 @@ Test(grid, large_maps_agree_with_the_definitions)
     check_random_maps(16, 250);
 }
 
+Test(grid, long_sight_lines_pass_through_the_right_cells)
+{
+    Trial trial = {.grids = btq_grids_create(), .width = BTQ_GRID_SIDE_LIMIT, .height = 200};
+    trial.grid = btq_grid_make(trial.grids, trial.width, trial.height, 8);
+    trial.walls = g_new0(bool, trial.width *trial.height);
+    for (int left = 600; left > 0; left--)
+        set_wall(&trial, any_cell(&trial), true);
+    int seen = 0;
+    for (int i = 0; i < 10000; i++) {
+        BtqCell a = any_cell(&trial);
+        BtqCell b = any_cell(&trial);
+        bool is_seen = expected_sight(&trial, a, b);
+        if (btq_grid_sees(trial.grids, trial.grid, a, b) != is_seen ||
+            btq_grid_sees(trial.grids, trial.grid, b, a) != is_seen)
+            cr_assert_fail("from (%d, %d) to (%d, %d)", a.x, a.y, b.x, b.y);
+        seen += is_seen;
+    }
+    cr_assert(seen > 2000 && seen < 8000);
+    erase_map(&trial);
+    btq_grids_destroy(trial.grids);
+}
+
 Test(grid, a_guide_keeps_searches_right_as_the_map_changes)
 {
     Trial trial = {.grids = btq_grids_create(), .random = {4}};
