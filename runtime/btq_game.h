@@ -79,6 +79,7 @@ struct BtqGame {
 
     uint64_t dice_stream, policy_stream; /* of the seed in `fault` */
     BtqServices services;
+    BtqScript *script; /* null unless a planner is listing the starts */
     jmp_buf *escape; /* where a run-time error goes */
     BtqFault fault;
     uint32_t *tree_words; /* scratch, then each seat's memory */

@@ -15,6 +15,7 @@
 #include "btq_dice.h"
 #include "btq_grid.h"
 #include "btq_random.h"
+#include "btq_stepping.h"
 #include "btq_table.h"
 
 #define BTQ_HELPER static inline __attribute__((unused))

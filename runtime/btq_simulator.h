@@ -237,4 +237,8 @@ const BtqSimulator btq_simulator = {
     .pretrain = btq_pretrain,
 };
 
+#if BTQ_HAS_GOAL
+#include "btq_stepper.h"
+#endif
+
 #endif

@@ -76,6 +76,7 @@ static void write_settings(Generator *generator, Writer *out, int32_t team_count
         {"HAS_SPEC_TESTS", generator->spec->trees->spec_test_count > 0},
         {"CAN_FAIL", generator->can_fail},
         {"HAS_GRIDS", generator->has_grids},
+        {"READS_CLOCK", generator->reads_clock},
         {"LEARNS_FROM_SCORE", objective != BTQ_BY_RETURN && !generator->has_rewards},
     };
     for (size_t index = 0; index < G_N_ELEMENTS(settings); index++)
@@ -206,6 +207,7 @@ static void generate(void *user)
     /* Place 0 is for errors that have none. */
     generator_place(&generator, (Span){0, 0});
     generate_hooks(&generator);
+    generate_plan(&generator);
     generate_world(&generator);
     generate_lanes(&generator);
     job->text = assemble(&generator, spec_name, job->file_name);

@@ -242,6 +242,7 @@ Code generate_operation(Routine *routine, const Expression *expression)
         return short_circuit(routine, expression);
     if (operation == OPERATION_NOW) {
         Code now = code_of(expression->type, "game->now");
+        routine->generator->reads_clock = true;
         now.low = 0;
         now.high = routine->generator->model->ticks;
         return now;

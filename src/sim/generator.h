@@ -35,6 +35,7 @@ typedef struct {
     bool has_grids;
     bool has_lanes;
     bool can_fail; /* an action may; false only where that is known */
+    bool reads_clock;
 } Generator;
 
 /* A C expression. Statements that must run before it are already in the routine's body. */
@@ -206,6 +207,9 @@ bool action_fails_cleanly(const Agent *agent, const ModelAction *action);
 /* generate_hooks.c */
 const char *hook_finish(Routine *routine, Hook hook);
 void generate_hooks(Generator *generator);
+
+/* generate_plan.c */
+void generate_plan(Generator *generator);
 
 /* generate_world.c: last, since it must know whether any code uses a grid. */
 void generate_world(Generator *generator);

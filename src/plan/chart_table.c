@@ -1,0 +1,181 @@
+/* The planner's costs as a decision table. Each start's weight flows along all its cheapest plans,
+ * so every row that a perfect tree can come to has some. */
+#include <math.h>
+
+#include "plan/chart.h"
+#include "policy/edges.h"
+
+enum { AUTO_EDGE_LIMIT = 255, AUTO_SAMPLES = 1 << 16 };
+
+/* The regret of an action that loses the goal, in mean plans. */
+static const double LOSS_PRICE = 8;
+
+/* A state that no cheapest plan visits has this much say in a row that it shares. */
+static const double LEAST_FLOW = 1e-250;
+
+static const BtqValue *observe(const Chart *chart, uint32_t state)
+{
+    Domain *domain = chart->graph->domain;
+    domain_enter(domain, graph_key(chart->graph, state));
+    domain_step(domain, NO_ACTION, NULL);
+    return domain->step.inputs;
+}
+
+static const Interface *choose_edges(Arena *arena, const Chart *chart, const Interface *interface,
+                                     int32_t number)
+{
+    const Observation *observation = &interface->observations[number];
+    g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
+    g_autoptr(GArray) edges = g_array_new(false, false, sizeof(double));
+    size_t count = chart->graph->count;
+    for (size_t state = 0; state < count; state += count / AUTO_SAMPLES + 1) {
+        if (chart->remaining[state].steps == 0)
+            continue;
+        double value = observation_number(observation, observe(chart, (uint32_t)state)[number]);
+        g_array_append_val(values, value);
+    }
+    edges_from_values(observation, values, AUTO_EDGE_LIMIT, edges);
+    return interface_with_edge_array(arena, interface, number, edges);
+}
+
+static int compare_reaches(const void *first, const void *second)
+{
+    const Reach *left = first;
+    const Reach *right = second;
+    return (int)reach_is_nearer(*left, *right) - (int)reach_is_nearer(*right, *left);
+}
+
+static void pass_flow(const Chart *chart, uint32_t state, double *flows)
+{
+    uint32_t ends[ACTION_LIMIT];
+    int32_t count = 0;
+    for (int32_t action = 0; action < chart->interface->action_count; action++) {
+        if (chart_regret(chart, state, action) == 0)
+            ends[count++] = edge_state(graph_edges(chart->graph, state)[action]);
+    }
+    for (int32_t i = 0; i < count; i++)
+        flows[ends[i]] += fmax(flows[state] / count, LEAST_FLOW * 1e50);
+}
+
+/* By state: how often a plan passes it, if each step is drawn among the best. */
+static double *find_flows(const Chart *chart)
+{
+    double *flows = g_new0(double, chart->graph->count);
+    for (guint i = 0; i < chart->starts->len; i++) {
+        const Start *start = &g_array_index(chart->starts, Start, i);
+        flows[start->state] = start->weight;
+    }
+    g_autoptr(GArray) farthest_first = g_array_new(false, false, sizeof(Reach));
+    for (uint32_t state = 0; state < chart->graph->count; state++) {
+        Reach reach = {chart->remaining[state].cost, chart->remaining[state].steps, state};
+        if (reach.steps > 0)
+            g_array_append_val(farthest_first, reach);
+    }
+    g_array_sort(farthest_first, compare_reaches);
+    for (guint i = 0; i < farthest_first->len; i++) {
+        uint32_t state = g_array_index(farthest_first, Reach, i).state;
+        if (flows[state] > 0)
+            pass_flow(chart, state, flows);
+    }
+    return flows;
+}
+
+/* A row's costs are the weighted mean of its states' regrets. */
+static void add_state(Chart *chart, uint32_t state, double flow)
+{
+    DecisionTable *table = chart->table;
+    size_t row = chart->rows[state];
+    float *costs = decision_table_costs(table, row);
+    table->weights[row] += flow;
+    double share = flow / table->weights[row];
+    double loss = LOSS_PRICE * fmax(chart->mean_cost, chart->remaining[state].cost) + 1;
+    for (int32_t action = 0; action < chart->interface->action_count; action++) {
+        double regret = fmin(chart_regret(chart, state, action), fmin(loss, G_MAXFLOAT));
+        chart->has_failures |= graph_edges(chart->graph, state)[action].end == EDGE_FAILS;
+        if (!isinf(costs[action]))
+            costs[action] = (float)(costs[action] * (1 - share) + regret * share);
+    }
+}
+
+static void finish_row(DecisionTable *table, size_t row)
+{
+    float *costs = decision_table_costs(table, row);
+    float least = G_MAXFLOAT;
+    for (int32_t action = 0; action < table->interface->action_count; action++)
+        least = fminf(least, costs[action]);
+    for (int32_t action = 0; action < table->interface->action_count; action++)
+        costs[action] -= least;
+    if (table->weights[row] < LEAST_FLOW * 1e20)
+        table->weights[row] = 0;
+}
+
+void chart_make_table(Arena *arena, Chart *chart)
+{
+    const Graph *graph = chart->graph;
+    chart->interface = graph->domain->interface;
+    for (int32_t i = 0; i < chart->interface->observation_count; i++) {
+        if (observation_is_open(&chart->interface->observations[i]))
+            chart->interface = choose_edges(arena, chart, chart->interface, i);
+    }
+    g_autofree double *flows = find_flows(chart);
+    chart->table = decision_table_new(chart->interface);
+    chart->rows = g_new(uint32_t, graph->count);
+    for (uint32_t state = 0; state < graph->count; state++) {
+        if (chart->remaining[state].steps == 0) {
+            chart->rows[state] = isinf(chart->remaining[state].cost) ? ROW_STUCK : ROW_GOAL;
+            continue;
+        }
+        chart->rows[state] =
+            (uint32_t)decision_table_row_of_inputs(chart->table, observe(chart, state));
+        add_state(chart, state, fmax(flows[state], LEAST_FLOW));
+    }
+    for (size_t row = 0; row < chart->table->row_count; row++)
+        finish_row(chart->table, row);
+}
+
+/* The least that one action for both states would cost them. */
+static double disagreement(const Chart *chart, uint32_t first, uint32_t second)
+{
+    double least = INFINITY;
+    for (int32_t action = 0; action < chart->interface->action_count; action++)
+        least = fmin(least, chart_regret(chart, first, action) + chart_regret(chart, second, action));
+    return least;
+}
+
+char *chart_describe_lookalikes(const Chart *chart)
+{
+    const Graph *graph = chart->graph;
+    g_autofree uint32_t *firsts = g_new0(uint32_t, chart->table->row_count); /* plus one */
+    g_autofree double *flows = find_flows(chart);
+    uint32_t pair[2] = {0};
+    double worst = 0;
+    for (uint32_t state = 0; state < graph->count; state++) {
+        if (chart->remaining[state].steps == 0 || flows[state] == 0)
+            continue;
+        uint32_t *first = &firsts[chart->rows[state]];
+        *first = *first != 0 ? *first : state + 1;
+        double gap = disagreement(chart, *first - 1, state);
+        if (gap > worst) {
+            worst = gap;
+            pair[0] = *first - 1;
+            pair[1] = state;
+        }
+    }
+    if (worst == 0)
+        return NULL;
+    const Facts *facts = &graph->domain->facts;
+    const Action *actions = chart->interface->actions;
+    g_autofree char *one =
+        facts_describe(facts, graph_key(graph, pair[0]), graph_key(graph, pair[1]));
+    g_autofree char *other =
+        facts_describe(facts, graph_key(graph, pair[1]), graph_key(graph, pair[0]));
+    const char *first_action = actions[chart->remaining[pair[0]].state].name;
+    const char *second_action = actions[chart->remaining[pair[1]].state].name;
+    if (*one == '\0')
+        return g_strdup_printf("the planner takes '%s' or '%s' by the time, which the agent does "
+                               "not see; observe 'now', with buckets",
+                               first_action, second_action);
+    return g_strdup_printf("the planner takes '%s' where %s and '%s' where %s, but these look the "
+                           "same to the agent; observe what differs, with buckets if it is a number",
+                           first_action, one, second_action, other);
+}
