@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "btq_math.h"
 #include "synth/mutate.h"
 #include "synth/sheet.h"
 
@@ -322,6 +323,12 @@ static Focus draw_focus(Chain *chain)
                    decision_table_buckets(chart->table, contrast), &chain->current};
 }
 
+/* An exponential draw, by our own logarithm, which is the same on every machine. */
+static double draw_slack(Chain *chain)
+{
+    return -btq_log((float)(1 - btq_random_fraction(&chain->random)));
+}
+
 static bool try_move(Chain *chain, const Focus *focus, double temperature)
 {
     chain->walker->work += 10 + chain->current.count;
@@ -330,7 +337,7 @@ static bool try_move(Chain *chain, const Focus *focus, double temperature)
         return false;
     Merit merit = chain->merit;
     measure(chain, &chain->next, &merit);
-    double room = temperature * anneal_slack(&chain->random) - (merit.bulk - chain->merit.bulk);
+    double room = temperature * draw_slack(chain) - (merit.bulk - chain->merit.bulk);
     if (room < -chain->burden)
         return false;
     propose(chain, &chain->next);
