@@ -37,6 +37,7 @@ include src/driver/local.am
 include src/cli/local.am
 include src/cli/sweep.am
 include examples/local.am
+include src/plan/local.am
 include tests/local.am
 
 # The style checks. They read the sources from the top of the clone, so paths are spelled out.

@@ -103,7 +103,7 @@ void describe_tree_measures(const TreeFile *file, cJSON *json)
     }
 }
 
-static void describe_tree_sources(const TreeFile *file, GString *text)
+void describe_tree_sources(const TreeFile *file, GString *text)
 {
     for (int32_t agent = 0; agent < file->behavior_count; agent++) {
         const Behavior *behavior = &file->behaviors[agent];

@@ -14,6 +14,9 @@ NumberText count_text(double count, const char *noun);
 void describe_training(const Training *training, GString *text, cJSON *json);
 void describe_evaluation(const Evaluation *evaluation, cJSON *json);
 
+/* Each tree as source, under its size. */
+void describe_tree_sources(const TreeFile *file, GString *text);
+
 /* `trees`: the name and the measures of each. */
 void describe_tree_measures(const TreeFile *file, cJSON *json);
 

@@ -4,6 +4,7 @@
 #define BTQC_CLI_FLAGS_H
 
 #include "driver/build.h"
+#include "driver/distill.h"
 #include "driver/sweep.h"
 
 enum { THREAD_LIMIT = 1024 };
@@ -24,6 +25,10 @@ typedef struct {
     SynthesisGoal goal;
     Variety variety;
     SweepPlan sweep; /* its axes, and its seeds and threads where they are given */
+
+    const char *const *start; /* of a plan */
+    DistillRequest distill;   /* but for its file and its goal */
+    const char *evolve_flag;  /* the last that was given, if any */
 
     const EmitKind *emit_kind; /* null if --emit was not given */
     EmitOptions emit_options;

@@ -13,6 +13,9 @@ typedef enum {
     STARTS_ALL        /* every combination of the bounded facts */
 } StartsKind;
 
+/* As --starts takes it. */
+const char *starts_name(StartsKind kind);
+
 typedef struct {
     uint32_t state;
     double weight;

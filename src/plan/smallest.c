@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "btq_random.h"
 #include "plan/repair.h"
 #include "synth/fit.h"
 #include "synth/problem.h"
@@ -19,7 +20,11 @@ static double P(const char *n, double d)
     const char *v = getenv(n);
     return v ? atof(v) : d;
 }
-#define TRACE(...) if (getenv("TRACE")) {fprintf(stderr, "%.2f ", clock() / 1e6); fprintf(stderr, __VA_ARGS__);}
+#define TRACE(...)                                                                                 \
+    if (getenv("TRACE")) {                                                                         \
+        fprintf(stderr, "%.2f ", clock() / 1e6);                                                   \
+        fprintf(stderr, __VA_ARGS__);                                                              \
+    }
 
 enum {
     CHAIN_COUNT = 2,
@@ -63,7 +68,8 @@ static Merit merit_of(const Distillery *distillery, const Draft *draft, const Au
 
 static void offer(Distillery *distillery, const Draft *draft, const Audit *audit)
 {
-    TRACE("  size %zu lost %zu excess %.3f%%\n", draft_size(draft), audit->lost_count, 100*(audit->mean_cost/audit->mean_best-1));
+    TRACE("  size %zu lost %zu excess %.3f%%\n", draft_size(draft), audit->lost_count,
+          100 * (audit->mean_cost / audit->mean_best - 1));
     if (distillery->best->count > 0 &&
         !target_prefers(distillery->target, merit_of(distillery, draft, audit),
                         merit_of(distillery, distillery->best, distillery->audit)))
@@ -111,9 +117,10 @@ static void seed(Distillery *distillery)
         draft_size(&exact) <= reach && sheet_can_run(&exact) ? &exact : large,
         &g_array_index(ladder, Draft, ladder->len / 2)};
     for (size_t i = 0; i < CHAIN_COUNT; i++) {
-        const Draft *start = sheet_can_run(starts[i]) ? starts[i] : &g_array_index(ladder, Draft, 0);
-        distillery->jobs[i].chain = chain_new(chart, &distillery->repertoire, start,
-                                              btq_mix(distillery->goal->seed) + i);
+        const Draft *start =
+            sheet_can_run(starts[i]) ? starts[i] : &g_array_index(ladder, Draft, 0);
+        distillery->jobs[i].chain =
+            chain_new(chart, &distillery->repertoire, start, btq_mix(distillery->goal->seed) + i);
         distillery->jobs[i].lost = g_array_new(false, false, sizeof(Start));
     }
 }
@@ -160,8 +167,8 @@ static void run_round(Distillery *distillery, Stretch stretch)
     draw_sample(distillery);
     stretch.starts = &g_array_index(distillery->sample, Start, 0);
     stretch.start_count = distillery->sample->len;
-    GThreadPool *pool =
-        g_thread_pool_new(run_job, NULL, CLAMP(distillery->goal->thread_count, 1, CHAIN_COUNT), true, NULL);
+    GThreadPool *pool = g_thread_pool_new(
+        run_job, NULL, CLAMP(distillery->goal->thread_count, 1, CHAIN_COUNT), true, NULL);
     for (Job *job = distillery->jobs; job < distillery->jobs + CHAIN_COUNT; job++) {
         job->stretch = stretch;
         g_thread_pool_push(pool, job, NULL);
@@ -199,18 +206,26 @@ static Target target_of(const Chart *chart, const SynthesisGoal *goal)
 
 static bool jplay(void *user, const Trial *trials, size_t count, double *steps, GError **error)
 {
-    Walker *w = user; const Chart *c = w->chart; (void)error;
+    Walker *w = user;
+    const Chart *c = w->chart;
+    (void)error;
     for (size_t t = 0; t < count; t++) {
         Audit a = walker_audit(w, trials[t].drafts, NULL, 0);
-        double v = -(a.mean_cost - a.mean_best) - c->mean_cost*(1 + 8*a.lost_share + (a.lost_count>0)*0.005);
-        for (uint32_t e = 0; e < trials[t].episode_count; e++) trials[t].verdicts[e] = (Verdict){v, v};
+        double v = -(a.mean_cost - a.mean_best) -
+                   c->mean_cost * (1 + 8 * a.lost_share + (a.lost_count > 0) * 0.005);
+        for (uint32_t e = 0; e < trials[t].episode_count; e++)
+            trials[t].verdicts[e] = (Verdict){v, v};
         *steps += P("JS", 1000);
     }
     return true;
 }
-static bool jsurvey(void *user, const Draft *d, double wanted, DecisionTable *const *met, GError **error)
+static bool jsurvey(void *user, const Draft *d, double wanted, DecisionTable *const *met,
+                    GError **error)
 {
-    Walker *w = user; const Chart *c = w->chart; (void)error; (void)wanted;
+    Walker *w = user;
+    const Chart *c = w->chart;
+    (void)error;
+    (void)wanted;
     walker_use(w, d);
     for (guint i = 0; i < c->starts->len; i++) {
         Edge e = {g_array_index(c->starts, Start, i).state, 0};

@@ -7,6 +7,12 @@
 
 enum { LISTED_LIMIT = 1 << 21, SAMPLE_LIMIT = 50000 };
 
+const char *starts_name(StartsKind kind)
+{
+    static const char *const NAMES[] = {"default", "spec", "reachable", "all"};
+    return NAMES[kind];
+}
+
 static bool add_start(Graph *graph, double weight, GArray *weights, GError **error)
 {
     uint32_t state = NO_STATE;
@@ -75,7 +81,8 @@ bool starts_from_spec(Graph *graph, size_t limit, GArray *weights, bool *is_samp
 /* An array that nothing writes is a map or a price list, and stays as it is. */
 static bool is_varied(const Fact *fact)
 {
-    return fact_is_bounded(fact) && (fact->variable->is_written || fact->variable->type == fact->type);
+    return fact_is_bounded(fact) &&
+           (fact->variable->is_written || fact->variable->type == fact->type);
 }
 
 static uint64_t value_count(const Fact *fact)
