@@ -184,7 +184,7 @@ static void run_rounds(Distillery *distillery)
 {
     const SynthesisGoal *goal = distillery->goal;
     int count = (int)P("ROUNDS", 8);
-    double work = P("WORK", 1.5e8) * goal_effort(goal);
+    double work = P("WORK", 3e7) * goal_effort(goal);
     for (int round = 0; round < count && !progress_is_interrupted(goal->progress); round++) {
         g_autofree char *line =
             g_strdup_printf("distilling: size %zu so far", draft_size(distillery->best));
@@ -204,39 +204,6 @@ static Target target_of(const Chart *chart, const SynthesisGoal *goal)
                     (goal->has_tolerance ? goal->tolerance : usual) + ROUNDING * chart->mean_cost};
 }
 
-static bool jplay(void *user, const Trial *trials, size_t count, double *steps, GError **error)
-{
-    Walker *w = user;
-    const Chart *c = w->chart;
-    (void)error;
-    for (size_t t = 0; t < count; t++) {
-        Audit a = walker_audit(w, trials[t].drafts, NULL, 0);
-        double v = -(a.mean_cost - a.mean_best) -
-                   c->mean_cost * (1 + 8 * a.lost_share + (a.lost_count > 0) * 0.005);
-        for (uint32_t e = 0; e < trials[t].episode_count; e++)
-            trials[t].verdicts[e] = (Verdict){v, v};
-        *steps += P("JS", 1000);
-    }
-    return true;
-}
-static bool jsurvey(void *user, const Draft *d, double wanted, DecisionTable *const *met,
-                    GError **error)
-{
-    Walker *w = user;
-    const Chart *c = w->chart;
-    (void)error;
-    (void)wanted;
-    walker_use(w, d);
-    for (guint i = 0; i < c->starts->len; i++) {
-        Edge e = {g_array_index(c->starts, Start, i).state, 0};
-        for (int s = 0; s < 12 && edge_arrives(e) && c->rows[e.end] < ROW_STUCK; s++) {
-            decision_table_add(met[0], c->table, c->rows[e.end], 1);
-            walker_decide(w, e.end, &e);
-        }
-    }
-    return true;
-}
-
 bool distill_smallest(const Chart *chart, const SynthesisGoal *goal, Draft *draft, Audit *audit,
                       GError **error)
 {
@@ -253,16 +220,6 @@ bool distill_smallest(const Chart *chart, const SynthesisGoal *goal, Draft *draf
         .best = draft,
         .audit = audit,
     };
-    if (getenv("JUDGE")) {
-        Walker *w = walker_new(chart);
-        Judge judge = {jplay, jsurvey, w, 100, false, false};
-        Part part = {&distillery.repertoire, chart->table, 0};
-        size_t fixed = 0;
-        Problem problem = {&part, 1, &fixed, 1, &judge, NULL, 0, *goal};
-        GArray *s = problem_solve(&problem, error);
-        audit_and_offer(&distillery, w, solutions_choice(s)->drafts);
-        return true;
-    }
     seed(&distillery);
     run_rounds(&distillery);
     for (Job *job = distillery.jobs; job < distillery.jobs + CHAIN_COUNT; job++) {
