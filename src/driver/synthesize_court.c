@@ -2,6 +2,7 @@
  */
 #include <math.h>
 
+#include "btq_random.h"
 #include "driver/synthesize_pupil.h"
 #include "tree/bytecode.h"
 
@@ -95,8 +96,22 @@ double court_signal(const Court *court, const BtqOutcome *outcome)
     /* A lead counts in proportion to the luck in such scores, and a safe win for little more than
      * a clear one. */
     double points = (fabs(outcome->score) + fabs(outcome->rival_score)) / scoring->unit;
-    double lead = (outcome->score - outcome->rival_score) / scoring->unit / sqrt(points + 4);
+    double lead =
+        ((outcome->score - outcome->rival_score) / scoring->unit - 0.5) / sqrt(points + 4);
     return 0.15 * outcome->objective + 0.85 * (1 + squash(lead / 2)) / 2 + guide / 8;
+}
+
+static uint64_t trace_of(const BtqOutcome *outcome)
+{
+    /* Where scores decide, two ways to the same scores are alike, whatever they earn. */
+    double figures[] = {outcome->objective, outcome->score, outcome->rival_score, outcome->ticks};
+    uint64_t trace = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &figures[i], sizeof bits);
+        trace = btq_mix(trace ^ bits);
+    }
+    return trace;
 }
 
 /* A trial's episodes in one scenario: every `scenario_count`th, from the one that it gives. */
@@ -141,7 +156,8 @@ bool court_play(const Court *court, const Trial *trials, const BtqPlayer *const 
             for (uint32_t episode = 0; episode < matches[i].episode_count; episode++) {
                 const BtqOutcome *outcome = &matches[i].outcomes[episode];
                 verdicts[at + episode * court->scenario_count] =
-                    (Verdict){outcome->objective, court_signal(court, outcome)};
+                    (Verdict){outcome->objective, court_signal(court, outcome), outcome->score,
+                              trace_of(outcome)};
                 *steps += steps_of(court, outcome);
             }
         }

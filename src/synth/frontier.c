@@ -16,13 +16,16 @@ static const double DEFAULT_TOLERANCE = 0.005; /* of the best objective */
 static const double AIM_RATE_TOLERANCE = 0.015;
 static const double AIM_TOLERANCE = 0.01; /* of the span from the worst objective to the best */
 
+/* Among rates, a signal this far behind needs no more episodes to show in the wins. */
+static const double ROUT = 0.15;
+
 /* In standard errors: enough to drop a candidate, and enough to choose one. */
 static const double SURE = 2.5;
 static const double LIKELY = 1.0;
 
 typedef struct {
     Candidate *candidate;
-    GArray *objectives; /* of float, by episode */
+    GArray *objectives, *signals; /* of float, by episode */
     Tally objective, signal;
 } Entry;
 
@@ -43,6 +46,7 @@ static void entry_free(void *pointer)
     Entry *entry = pointer;
     candidate_release(entry->candidate);
     g_array_unref(entry->objectives);
+    g_array_unref(entry->signals);
     g_free(entry);
 }
 
@@ -68,7 +72,9 @@ static void play_to(const Frontier *frontier, Entry *entry, uint32_t episodes)
         contest_play(frontier->contest, &trial, 1);
         for (uint32_t i = 0; i < count; i++) {
             float objective = (float)verdicts[i].objective;
+            float signal = (float)verdicts[i].signal;
             g_array_append_val(entry->objectives, objective);
+            g_array_append_val(entry->signals, signal);
             tally_add(&entry->objective, verdicts[i].objective);
             tally_add(&entry->signal, verdicts[i].signal);
         }
@@ -87,6 +93,15 @@ static Gap gap_between(const Frontier *frontier, const Entry *ahead, const Entry
                   : is_rate       ? 1
                                   : tally_error(&ahead->objective) * sqrt(ahead->objective.count);
     return (Gap){tally_mean(&gap), fmax(tally_error(&gap), rare / gap.count)};
+}
+
+static double signal_lead(const Entry *ahead, const Entry *behind)
+{
+    Tally lead = {0};
+    for (guint i = 0; i < MIN(ahead->signals->len, behind->signals->len); i++)
+        tally_add(&lead, (double)g_array_index(ahead->signals, float, i) -
+                             g_array_index(behind->signals, float, i));
+    return tally_mean(&lead);
 }
 
 static Gap shortfall(const Frontier *frontier, const Entry *entry)
@@ -139,14 +154,13 @@ static void set_resolution(const Frontier *frontier)
 
 static bool is_ahead(const Frontier *frontier, const Entry *entry, const Entry *other)
 {
-    double lead = frontier->contest->is_aiming
-                      ? shortfall(frontier, other).mean - shortfall(frontier, entry).mean
-                      : gap_between(frontier, entry, other).mean;
-    if (lead != 0)
-        return lead > 0;
-    if (frontier->contest->problem->judge->is_rate)
-        return tally_mean(&entry->signal) > tally_mean(&other->signal);
-    return entry->candidate->bulk < other->candidate->bulk;
+    if (frontier->contest->is_aiming)
+        return shortfall(frontier, entry).mean < shortfall(frontier, other).mean;
+    Gap lead = gap_between(frontier, entry, other);
+    /* A few wins more or less say less than the margins do. */
+    if (frontier->contest->problem->judge->is_rate && fabs(lead.mean) <= 1.5 * lead.error)
+        return signal_lead(entry, other) > 0;
+    return lead.mean != 0 ? lead.mean > 0 : entry->candidate->bulk < other->candidate->bulk;
 }
 
 static bool is_out(const Frontier *frontier, const Entry *entry, double tolerance)
@@ -154,6 +168,10 @@ static bool is_out(const Frontier *frontier, const Entry *entry, double toleranc
     Gap gap = shortfall(frontier, entry);
     if (frontier->contest->is_aiming)
         tolerance = fmax(tolerance, shortfall(frontier, frontier->best).mean);
+    else if (frontier->contest->problem->judge->is_rate && gap.mean >= 0 &&
+             tally_mean(&frontier->best->signal) - tally_mean(&entry->signal) >
+                 ROUT + SURE * (tally_error(&entry->signal) + tally_error(&frontier->best->signal)))
+        return true;
     return gap.mean - SURE * gap.error > tolerance;
 }
 
@@ -172,12 +190,21 @@ static Entry *add_entry(Frontier *frontier, Candidate *candidate)
     Entry *entry = g_new0(Entry, 1);
     entry->candidate = candidate_share(candidate);
     entry->objectives = g_array_new(false, false, sizeof(float));
+    entry->signals = g_array_new(false, false, sizeof(float));
     guint place = 0;
     while (place < frontier->entries->len &&
            ((const Entry *)frontier->entries->pdata[place])->candidate->bulk <= candidate->bulk)
         place++;
     g_ptr_array_insert(frontier->entries, (gint)place, entry);
     return entry;
+}
+
+/* Among those who never win there is nothing to measure closely. */
+static bool is_hopeless(const Frontier *frontier, const Entry *entry)
+{
+    return frontier->contest->problem->judge->is_rate && !frontier->contest->is_aiming &&
+           entry->objective.sum == 0 && entry->objective.count >= frontier->episodes / 8.0 &&
+           !is_ahead(frontier, entry, frontier->best);
 }
 
 void frontier_offer(Frontier *frontier, Candidate *candidate)
@@ -191,10 +218,11 @@ void frontier_offer(Frontier *frontier, Candidate *candidate)
     play_to(frontier, entry, episodes);
     frontier->best = frontier->best != NULL ? frontier->best : entry;
     /* A new best must have played as much as the old, and the old may yet prove poor. */
-    while (entry != frontier->best && !is_out(frontier, entry, tolerance_of(frontier))) {
+    while (entry != frontier->best && !is_out(frontier, entry, tolerance_of(frontier)) &&
+           !is_hopeless(frontier, entry)) {
         bool has_caught_up = episodes >= frontier->best->objectives->len;
         Gap lead = gap_between(frontier, entry, frontier->best);
-        bool is_clear = episodes >= frontier->episodes ||
+        bool is_clear = episodes >= frontier->episodes || frontier_is_winless(frontier) ||
                         (!frontier->contest->is_aiming && lead.mean > 2 * SURE * lead.error);
         if (has_caught_up && is_clear && is_ahead(frontier, entry, frontier->best))
             frontier->best = entry;
@@ -225,9 +253,15 @@ static Entry *choose(const Frontier *frontier, double caution)
             entry->objectives->len < MIN(frontier->episodes, frontier->best->objectives->len))
             continue;
         Gap gap = shortfall(frontier, entry);
-        bool is_as_good =
-            gap.mean <= 0 && entry->objectives->len >= frontier->best->objectives->len;
-        if (is_as_good || gap.mean + caution * gap.error <= tolerance)
+        bool is_as_good = gap.mean <= 0 &&
+                          entry->objectives->len >= frontier->best->objectives->len &&
+                          signal_lead(frontier->best, entry) <= frontier->contest->resolution;
+        /* Half the size is worth the benefit of the doubt, except where a few losses are all. */
+        double saving = 1 - entry->candidate->bulk / choice->candidate->bulk;
+        bool is_lenient = caution < SURE && !frontier->contest->problem->judge->is_rate &&
+                          !frontier->contest->is_aiming;
+        double errors = is_lenient ? caution * fmax(1 - 2 * saving, 0) : caution;
+        if (is_as_good || gap.mean + errors * gap.error <= tolerance)
             choice = entry;
     }
     return choice;
@@ -244,16 +278,22 @@ bool frontier_outclasses(const Frontier *frontier, const Candidate *candidate)
     return entry != NULL && is_out(frontier, entry, tolerance_of(frontier));
 }
 
+bool frontier_is_winless(const Frontier *frontier)
+{
+    return frontier->contest->problem->judge->is_rate && frontier->best->objective.sum == 0;
+}
+
 bool frontier_is_unbeaten(const Frontier *frontier)
 {
-    return frontier->contest->problem->judge->is_rate && frontier->best->objective.count >= 200 &&
+    return frontier->contest->problem->judge->is_rate && !frontier->contest->is_aiming &&
+           frontier->best->objective.count >= 200 &&
            frontier->best->objective.sum == frontier->best->objective.count;
 }
 
 static double promise_of(const Frontier *frontier, const Entry *entry)
 {
     bool is_smooth = frontier->contest->problem->judge->is_rate && !frontier->contest->is_aiming;
-    return is_smooth ? tally_mean(&entry->signal) : -shortfall(frontier, entry).mean;
+    return is_smooth ? signal_lead(entry, frontier->best) : -shortfall(frontier, entry).mean;
 }
 
 /* Keeps the `count` most promising, the most promising first. */
@@ -426,4 +466,13 @@ GArray *frontier_solutions(Frontier *frontier)
         solutions_add(solutions, contest->problem, entry->candidate->drafts, trade_off);
     }
     return solutions;
+}
+
+void frontier_debug(const Frontier *frontier, const Candidate *candidate)
+{
+    const Entry *e = find_entry(frontier, candidate);
+    if (e)
+        g_printerr("        = %.4f signal %.3f n %u; best %.4f %.3f\n", tally_mean(&e->objective),
+                   tally_mean(&e->signal), e->signals->len, tally_mean(&frontier->best->objective),
+                   tally_mean(&frontier->best->signal));
 }

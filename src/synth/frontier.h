@@ -25,7 +25,8 @@ Candidate *frontier_choice(const Frontier *frontier);
 /* Whether `candidate` was offered and is clearly beaten by the best, beyond the tolerance. */
 bool frontier_outclasses(const Frontier *frontier, const Candidate *candidate);
 
-/* Whether the best has won every episode. */
+/* Whether the best has won no episode, and whether it has won each of many. */
+bool frontier_is_winless(const Frontier *frontier);
 bool frontier_is_unbeaten(const Frontier *frontier);
 
 /* Adds the best `count` within the bounds to `field`. */
@@ -37,4 +38,5 @@ void frontier_settle(Frontier *frontier, double steps);
 /* The choice, and every candidate that plays better than all smaller ones. */
 GArray *frontier_solutions(Frontier *frontier);
 
+void frontier_debug(const Frontier *frontier, const Candidate *candidate);
 #endif

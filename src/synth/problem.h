@@ -20,6 +20,9 @@ typedef struct {
     double objective;
     /* In the objective's units, and rising with it; but it also tells a near miss from a rout. */
     double signal;
+    /* Where the objective is a rate of wins: how much was achieved, whatever the rival did. */
+    double drive;
+    uint64_t trace; /* equal for episodes that went alike; 0 if the judge cannot tell */
 } Verdict;
 
 /* Some episodes for one set of drafts. An episode's number fixes its chance. */

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { HEAT_LIMIT = 3, SURVIVAL_RATIO = 3 };
+enum { HEAT_LIMIT = 3, SURVIVAL_RATIO = 3, TWIN_LIMIT = 2 };
 
 /* How many of the resolution a line of size is worth. Small, since size is mostly held down by
  * limits; it only keeps lines that do nothing from piling up. */
@@ -13,8 +13,9 @@ static const double LINE_PRICE = 0.1;
 typedef struct {
     Candidate *candidate;
     guint place; /* in the field */
-    Tally signal;
+    Tally signal, objective, drive;
     double merit;
+    uint64_t trace;
     const Verdict *latest;
 } Runner;
 
@@ -33,6 +34,25 @@ static int compare_runners(const void *first, const void *second)
         return left->merit > right->merit ? -1 : 1;
     /* The newer of equals goes ahead, so that a search can drift across a plateau. */
     return left->place > right->place ? -1 : 1;
+}
+
+/* Sends to the back those who played just as the `allowed` before them did. Most changes make no
+ * difference, and they would crowd out those that do. */
+static void demote_twins(Runner *runners, size_t count, size_t allowed)
+{
+    for (size_t i = 1, end = count; i < end;) {
+        size_t twins = 0;
+        for (size_t j = 0; j < i; j++)
+            twins += runners[j].trace == runners[i].trace && runners[i].trace != 0;
+        if (twins < allowed) {
+            i++;
+            continue;
+        }
+        Runner twin = runners[i];
+        memmove(runners + i, runners + i + 1, (count - i - 1) * sizeof *runners);
+        runners[count - 1] = twin;
+        end--;
+    }
 }
 
 /* Plays the runners and sorts them. Gives the verdicts that their `latest` point into. */
@@ -54,11 +74,34 @@ static Verdict *run_heat(Contest *contest, Runner *runners, size_t count, Trial 
         for (uint32_t episode = 0; episode < heat.episode_count; episode++) {
             const Verdict *verdict = &runner->latest[episode];
             tally_add(&runner->signal, contest->is_aiming ? verdict->objective : verdict->signal);
+            tally_add(&runner->objective, verdict->objective);
+            tally_add(&runner->drive, verdict->drive);
+            runner->trace = btq_mix(runner->trace + verdict->trace);
         }
         runner->merit = merit_of(contest, runner);
     }
     qsort(runners, count, sizeof *runners, compare_runners);
+    demote_twins(runners, count, TWIN_LIMIT);
     return verdicts;
+}
+
+/* A side that cannot yet win finds that doing nothing loses least, and would stay there. So until
+ * it wins, a third of those who go on are the ones who achieve the most. */
+static void promote_bold(const Contest *contest, Runner *runners, size_t count, size_t going_on)
+{
+    if (!contest->problem->judge->is_rate || contest->is_aiming || going_on >= count ||
+        tally_mean(&runners[0].objective) > 0.5)
+        return;
+    for (size_t place = going_on - going_on / 3; place < going_on; place++) {
+        size_t boldest = place;
+        for (size_t i = place + 1; i < count; i++) {
+            if (tally_mean(&runners[i].drive) > tally_mean(&runners[boldest].drive))
+                boldest = i;
+        }
+        Runner bold = runners[boldest];
+        memmove(runners + place + 1, runners + place, (boldest - place) * sizeof *runners);
+        runners[place] = bold;
+    }
 }
 
 static double error_between(const Runner *first, const Runner *second, uint32_t episodes)
@@ -94,22 +137,34 @@ RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size
     Runner *challengers = runners + favourite_count;
     size_t count = field->len - favourite_count;
     bool is_short = contest->problem->judge->can_shorten && !contest->is_aiming;
+    int32_t last_shortening = is_short && episodes == 1 ? 3 : 1;
     for (int heat = 1; heat < HEAT_LIMIT; heat++) {
-        Trial trial = {.episode_count = episodes, .shortening = !is_short ? 1 : heat == 1 ? 8 : 3};
+        Trial trial = {.episode_count = episodes, .shortening = !is_short ? 1 : heat == 1 ? 8 : 4};
         if (count > keep) {
             g_free(run_heat(contest, challengers, count, trial));
-            count = MAX(count / SURVIVAL_RATIO, keep);
+            size_t going_on = MAX(count / (SURVIVAL_RATIO + is_short), keep);
+            promote_bold(contest, challengers, count, going_on);
+            count = going_on;
         }
         episodes *= is_short ? 2 : SURVIVAL_RATIO;
     }
     /* What the challengers did to get here was partly luck, and does not count. */
     count += favourite_count;
     for (size_t i = 0; i < count; i++)
-        runners[i].signal = (Tally){0};
-    g_autofree Verdict *verdicts =
-        run_heat(contest, runners, count, (Trial){.episode_count = episodes, .shortening = 1});
+        runners[i] = (Runner){.candidate = runners[i].candidate, .place = runners[i].place};
+    g_autofree Verdict *verdicts = run_heat(
+        contest, runners, count, (Trial){.episode_count = episodes, .shortening = last_shortening});
     RaceResult result = judge_finish(contest, runners, count, episodes);
+    if (getenv("TRACE2")) {
+        g_printerr("      %.0fM:", contest->steps / 1e6);
+        for (size_t i = 0; i < MIN(count, 6); i++)
+            g_printerr(" [%zu %.3f w%.2f d%.0f]", runners[i].candidate->size,
+                       tally_mean(&runners[i].signal), tally_mean(&runners[i].objective),
+                       tally_mean(&runners[i].drive));
+        g_printerr("\n");
+    }
 
+    promote_bold(contest, runners, count, keep);
     count = MIN(count, keep);
     for (size_t i = 0; i < count; i++)
         candidate_share(runners[i].candidate);

@@ -10,7 +10,8 @@ typedef struct {
 } RaceResult;
 
 /* Leaves the best `keep` of `field` in it, the best first. The first `favourite_count` go straight
- * to the last heat. The first heat has `episodes` episodes, and each later one more. */
+ * to the last heat. The first heat has `episodes` episodes, and each later one more. Where episodes
+ * can be cut short, the early heats are; and in a race of one episode, all. */
 RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size_t keep,
                 uint32_t episodes);
 

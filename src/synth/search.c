@@ -25,12 +25,25 @@ static double P(const char *n, double d)
             frontier_best((search)->frontier)->size, frontier_choice((search)->frontier)->size,    \
             (search)->contest.resolution)
 
-enum { PARENTS = 6, CHILDREN = 54, PRUNING_LIMIT = 72, SEED_SIZE_LIMIT = 400 };
+enum {
+    PARENTS = 6,
+    CHILDREN = 54,
+    SCOUT_LIMIT = 24,
+    IMITATED_SIZE = 12,
+    SHRINKING_ROUNDS = 4,
+    GROWING_ROUNDS = 4,
+    PRUNING_LIMIT = 72,
+    SEED_SIZE_LIMIT = 400
+};
 
 /* The budget is enough for BUDGET_EPISODES episodes, held between two numbers of steps. */
 static const double BUDGET_EPISODES = 12000;
 static const double LEAST_BUDGET = 4e7;
+static const double FRUITFUL_BUDGET = 1e8;
 static const double MOST_BUDGET = 5e8;
+
+/* Less play than this would cost less than making the candidate. */
+static const double FIRST_HEAT_STEPS = 400;
 
 static const double LADDER_WORK = 4e6;
 static const double REFINING_WORK = 2e7;
@@ -164,7 +177,8 @@ static void seed(Search *search)
     show(search, "rough");
     bool is_reachable =
         limit == 0 ? rough->largest_tree <= SEED_SIZE_LIMIT : rough->largest_tree <= 4 * limit;
-    if (is_reachable && !frontier_outclasses(search->frontier, rough) &&
+    if (is_reachable && !frontier_is_winless(search->frontier) &&
+        !frontier_outclasses(search->frontier, rough) &&
         (limit > 0 || 4 * frontier_choice(search->frontier)->size > rough->size))
         candidate_release(seed_exactly(search, REFINING_WORK));
     show(search, "exact");
@@ -196,7 +210,8 @@ static double evolve(Search *search, Bounds bounds, uint32_t episodes, double pa
             watched = contest->steps;
         }
         size_t parent_count = search->population->len;
-        breeder_add_children(search->breeder, search->population, CHILDREN, bounds);
+        breeder_add_children(search->breeder, search->population,
+                             search->problem->judge->can_shorten ? 2 * CHILDREN : CHILDREN, bounds);
         RaceResult result = race(contest, search->population, parent_count, PARENTS, episodes);
         error = idle == 0 ? result.error : (error + result.error) / 2;
         if (result.is_upset) {
@@ -215,20 +230,24 @@ static void run(Search *search, Bounds bounds, double share, bool uses_frontier)
     double steps = share * search->budget;
     double end = contest->steps + steps;
     double race_episodes = 250;
-    for (uint32_t episodes = 1; contest->steps < end && !contest_is_over(contest); episodes *= 3) {
+    uint32_t first = (uint32_t)ceil(FIRST_HEAT_STEPS / search->problem->judge->episode_steps);
+    for (uint32_t episodes = first; contest->steps < end && !contest_is_over(contest);
+         episodes *= 3) {
         if (uses_frontier)
-            frontier_add_best(search->frontier, bounds, episodes == 1 ? PARENTS : 2,
+            frontier_add_best(search->frontier, bounds, episodes == first ? PARENTS : 2,
                               search->population);
         if (search->population->len == 0)
             return;
-        double error = evolve(search, bounds, episodes, steps / P("PATIENCE", 8), end);
+        double error = evolve(search, bounds, episodes, steps / P("PATIENCE", 4), end);
         offer_leaders(search, 2);
         if (getenv("TRACE"))
             fprintf(stderr, "   cap %zu n %u steps %.1fM err %g size %zu\n", bounds.size, episodes,
                     contest->steps / 1e6, error, ((Candidate *)search->population->pdata[0])->size);
+        if (getenv("TRACE"))
+            frontier_debug(search->frontier, search->population->pdata[0]);
         double next_race = 3.0 * episodes * race_episodes * search->problem->judge->episode_steps;
-        if ((error < contest->resolution / 2 && episodes > 1) || next_race > end - contest->steps ||
-            episodes > 2000)
+        if ((error < contest->resolution / 2 && episodes > first) ||
+            next_race > end - contest->steps || episodes > 10000)
             break;
     }
 }
@@ -255,34 +274,100 @@ static Bounds bounds_by_part(const Search *search, size_t part_size)
     return bounds_of(search, fixed + problem->part_count * part_size, largest);
 }
 
-/* From the smallest trees up, without the frontier's help, so that it may find another way. */
-static void grow_afresh(Search *search, double share)
+/* A start from which a run may find another way than the best so far: a tree of one action, or for
+ * a team the best with one member's tree thrown away. */
+static void start_afresh(Search *search, Bounds bounds, size_t turn)
+{
+    const Problem *problem = search->problem;
+    g_ptr_array_set_size(search->population, 0);
+    const Candidate *best = frontier_best(search->frontier);
+    size_t part = turn % problem->part_count;
+    const Repertoire *repertoire = problem->parts[part].repertoire;
+    for (int32_t action = 0;
+         problem->part_count > 1 && action < repertoire->interface->action_count; action++) {
+        g_auto(Draft) draft = {0};
+        draft_insert(&draft, 0, line_of_action(action, 0));
+        draft_tidy(&draft, repertoire);
+        g_autoptr(Candidate) start = candidate_with(&search->contest, best, part, &draft);
+        if (bounds_admit(bounds, start))
+            candidates_add(search->population, start);
+    }
+    if (search->population->len == 0)
+        frontier_add_best(search->frontier, bounds_by_part(search, 1 + turn % 3), PARENTS,
+                          search->population);
+}
+
+/* Short runs under small limits. The first few start from the best known. If they beat the tables,
+ * or size is short, the search is worth more, and further runs start afresh. */
+static void scout(Search *search)
 {
     static const size_t PART_SIZES[] = {5, 9, 15};
-    g_ptr_array_set_size(search->population, 0);
-    frontier_add_best(search->frontier, bounds_by_part(search, 3), PARENTS, search->population);
-    for (size_t i = 0; i < G_N_ELEMENTS(PART_SIZES); i++) {
-        run(search, bounds_by_part(search, PART_SIZES[i]), share / 3, false);
-        show(search, "afresh");
+    enum { SIZE_COUNT = G_N_ELEMENTS(PART_SIZES) };
+    Contest *contest = &search->contest;
+    double start = contest->steps;
+    g_autoptr(Candidate) seeded = candidate_share(frontier_best(search->frontier));
+    for (size_t turn = 0;
+         turn < SCOUT_LIMIT && contest->steps < start + P("SCOUT", 0.5) * search->budget; turn++) {
+        bool is_afresh = turn >= SIZE_COUNT;
+        if (turn == SIZE_COUNT && !contest->is_aiming &&
+            frontier_outclasses(search->frontier, seeded))
+            search->budget =
+                fmax(search->budget, FRUITFUL_BUDGET * goal_effort(&search->problem->goal));
+        else if (turn == SIZE_COUNT && search->problem->goal.max_size == 0 &&
+                 !frontier_is_winless(search->frontier))
+            return;
+        if (frontier_is_unbeaten(search->frontier))
+            return;
+        Bounds bounds = bounds_by_part(search, PART_SIZES[is_afresh ? 1 + turn / 2 % 2 : turn]);
+        if (is_afresh)
+            start_afresh(search, bounds, turn);
+        run(search, bounds, P("RUN", 0.06), !is_afresh);
+        show(search, "trying small trees");
     }
 }
 
-static void grow(Search *search)
+/* Makes what the draft does in each row a best action, since play has proved it. */
+static void endorse(DecisionTable *table, const Draft *draft)
 {
-    static const size_t PART_SIZES[] = {5, 9, 15};
-    static const double SHARES[] = {0.06, 0.14, 0.2};
-    for (size_t i = 0; i < G_N_ELEMENTS(PART_SIZES); i++) {
-        if (frontier_is_unbeaten(search->frontier))
-            return;
-        run(search, bounds_by_part(search, PART_SIZES[i]), SHARES[i], true);
-        show(search, "growing");
+    for (size_t row = 0; row < table->row_count; row++) {
+        float *costs = decision_table_costs(table, row);
+        int32_t line = draft_decide(draft, decision_table_buckets(table, row), costs);
+        if (line == NO_LINE)
+            continue;
+        float own = costs[draft->lines[line].action];
+        float doubt = decision_table_worst_cost(table, row) / 16;
+        /* What the table prefers may be no better, if the table is poor. */
+        for (int32_t action = 0; action < table->interface->action_count && own > 0; action++)
+            costs[action] = costs[action] == own ? 0 : fmaxf(costs[action] - own, doubt);
     }
-    const Candidate *best = frontier_best(search->frontier);
-    Bounds roomy = bounds_by_part(search, 15);
-    if (best->size + 2 > roomy.size)
-        roomy = bounds_of(search, best->size + 6, best->largest_tree + 6);
-    run(search, roomy, 0.15, true);
-    show(search, "improving");
+}
+
+/* Fits drafts afresh to what the choice does in the states that it meets. Those are fewer than the
+ * table's, and a fit finds savings that take too many changes for play to stumble on. */
+static void imitate(Search *search)
+{
+    g_autoptr(Candidate) model = candidate_share(frontier_choice(search->frontier));
+    if (model->size < IMITATED_SIZE * model->part_count || model->largest_tree > SEED_SIZE_LIMIT)
+        return;
+    g_autoptr(GPtrArray) met = contest_survey(&search->contest, model->drafts, search->budget / 40);
+    for (size_t part = 0; part < model->part_count; part++) {
+        Fitting fitting = fitting_of(search, part, LADDER_WORK);
+        fitting.table = met->pdata[part];
+        endorse(met->pdata[part], &model->drafts[part]);
+        g_autoptr(GArray) drafts = fit_ladder(&fitting, draft_size(&model->drafts[part]));
+        Draft exact = {0};
+        draft_copy(&exact, &model->drafts[part]);
+        fitting.work *= 2;
+        fit_improve(&fitting, 0, 0, &exact);
+        g_array_append_val(drafts, exact);
+        g_autoptr(Candidate) base = candidate_share(frontier_choice(search->frontier));
+        for (guint i = 0; i < drafts->len; i++) {
+            g_autoptr(Candidate) copy =
+                candidate_with(&search->contest, base, part, &g_array_index(drafts, Draft, i));
+            frontier_offer(search->frontier, copy);
+        }
+    }
+    show(search, "refitting");
 }
 
 static void polish(Search *search, Candidate *candidate)
@@ -293,13 +378,14 @@ static void polish(Search *search, Candidate *candidate)
 }
 
 /* Takes the best line out of the choice, again and again. Where that costs too much, a run at the
- * smaller size tries to win it back. */
-static void shrink(Search *search, double share)
+ * smaller size tries to win it back. Gives whether it ran out of steps while still gaining. */
+static bool shrink(Search *search, double share)
 {
     Contest *contest = &search->contest;
     double end = contest->steps + share * search->budget;
     polish(search, frontier_choice(search->frontier));
     g_autoptr(Candidate) current = candidate_share(frontier_choice(search->frontier));
+    size_t first_size = current->size;
     while (contest->steps < end && !contest_is_over(contest)) {
         g_ptr_array_unref(search->population);
         search->population = breeder_prunings(search->breeder, current, PRUNING_LIMIT);
@@ -321,6 +407,27 @@ static void shrink(Search *search, double share)
         candidate_release(current);
         current = candidate_share(next);
     }
+    return contest->steps >= end && frontier_choice(search->frontier)->size < first_size;
+}
+
+/* Runs from the best with room to grow, for as long as they clearly gain. */
+static void grow(Search *search)
+{
+    scout(search);
+    for (int round = 0; round < GROWING_ROUNDS && !frontier_is_unbeaten(search->frontier);
+         round++) {
+        g_autoptr(Candidate) best = candidate_share(frontier_best(search->frontier));
+        Bounds roomy = bounds_by_part(search, 15);
+        if (best->size + 2 > roomy.size)
+            roomy = bounds_of(search, best->size + 8, best->largest_tree + 8);
+        g_ptr_array_set_size(search->population, 0);
+        run(search, roomy, 0.22, true);
+        show(search, "improving the best");
+        if (!frontier_outclasses(search->frontier, best) ||
+            search->contest.steps > 2 * search->budget)
+            break;
+        imitate(search);
+    }
 }
 
 static void find_best(Search *search)
@@ -328,10 +435,9 @@ static void find_best(Search *search)
     seed(search);
     show(search, "seeded");
     grow(search);
-    if (search->problem->goal.max_size > 0)
-        for (int i = 0; i < P("AFRESH", 3); i++)
-            grow_afresh(search, 0.2);
-    frontier_settle(search->frontier, search->budget * 0.08);
+    if (getenv("STOP"))
+        exit(0);
+    frontier_settle(search->frontier, search->budget * 0.05);
     show(search, "settled");
 }
 
@@ -367,9 +473,12 @@ GArray *search_by_play(const Problem *problem, GError **error)
     find_best(&search);
     if (goal->has_aim)
         find_aim(&search);
-    shrink(&search, 0.15);
+    imitate(&search);
+    /* Pruning goes on for as long as it pays. */
+    for (int round = 0; round < SHRINKING_ROUNDS && shrink(&search, 0.1); round++)
+        imitate(&search);
     polish(&search, frontier_choice(search.frontier));
-    frontier_settle(search.frontier, search.budget * 0.2);
+    frontier_settle(search.frontier, search.budget * 0.15);
     show(&search, "done");
     g_autoptr(GArray) solutions = frontier_solutions(search.frontier);
 

@@ -239,7 +239,7 @@ static bool quiz_play(void *user, const Trial *trials, size_t count, double *ste
             const float *costs = decision_table_costs(answers, row);
             int32_t line = draft_decide(trial->drafts, decision_table_buckets(answers, row), costs);
             double pay = costs[trial->drafts->lines[line].action] == 0;
-            trial->verdicts[i] = (Verdict){pay, pay};
+            trial->verdicts[i] = (Verdict){.objective = pay, .signal = pay};
             *steps += 4;
         }
     }
