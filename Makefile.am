@@ -35,6 +35,7 @@ include src/sim/local.am
 include src/synth/local.am
 include src/driver/local.am
 include src/cli/local.am
+include src/mine/local.am
 include src/cli/sweep.am
 include examples/local.am
 include src/plan/local.am

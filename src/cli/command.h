@@ -26,8 +26,10 @@ typedef struct {
     bool (*run)(const Arguments *arguments, Report *report, GError **error);
 } Command;
 
+extern const Command command_mine;
 extern const Command command_build, command_check, command_compile, command_train,
-    command_synthesize, command_eval, command_plan, command_distill, command_inspect, command_sweep, command_diff, command_fmt;
+    command_synthesize, command_eval, command_plan, command_distill, command_inspect, command_sweep,
+    command_diff, command_fmt;
 
 /* In the order of --help; ends with a null. */
 const Command *const *commands_all(void);

@@ -121,8 +121,10 @@ const FlagGroup eval_flags = {NULL, eval};
 void arguments_init(Arguments *arguments)
 {
     static const char *const none[] = {NULL};
-    *arguments =
-        (Arguments){.variety = {none, none}, .start = none, .distill.evolution = evolve_defaults()};
+    *arguments = (Arguments){.variety = {none, none},
+                             .start = none,
+                             .mining.tests = none,
+                             .distill.evolution = evolve_defaults()};
     arguments->session = (Session){
         .arena = arena_new(),
         .defines = none,

@@ -5,6 +5,7 @@
 
 #include "driver/build.h"
 #include "driver/distill.h"
+#include "driver/mine_options.h"
 #include "driver/sweep.h"
 
 enum { THREAD_LIMIT = 1024 };
@@ -24,6 +25,7 @@ typedef struct {
     SynthesisMethod method;
     SynthesisGoal goal;
     Variety variety;
+    MiningOptions mining;
     SweepPlan sweep; /* its axes, and its seeds and threads where they are given */
 
     const char *const *start; /* of a plan */

@@ -1,0 +1,330 @@
+/* Trees of a ladder of sizes are fitted to some episodes and scored on the others; the rung that
+ * does best there, or a smaller one that does about as well, is then fitted to all. Episodes are
+ * held out whole, with all who played in them, since neighbouring rows give each other away. */
+#include "mine/imitate.h"
+
+#include <math.h>
+
+#include "btq_random.h"
+#include "mine/cutting.h"
+#include "mine/history.h"
+#include "mine/trim.h"
+#include "synth/fit.h"
+#include "synth/induce.h"
+#include "synth/problem.h"
+
+enum {
+    FOLD_COUNT = 5,
+    NO_FOLD = FOLD_COUNT,
+    ENOUGH_ROWS = 500000,     /* episodes past so many rows would add time and little else */
+    ENOUGH_HELD_ROWS = 10000, /* no more folds are run once so many rows have been scored */
+    DEFAULT_SIZE_LIMIT = 1023,
+    SIZE_LIMIT = 16383,
+    RUNG_LIMIT = 64,
+    ANNEALED_SIZE_LIMIT = 64,
+};
+
+/* By default a smaller tree may make this share more mistakes than the best. */
+static const double MISTAKE_TOLERANCE = 0.01;
+
+/* From this accuracy up the player is taken to follow rules, even those seen in only one episode.
+ */
+static const double RULED_ACCURACY = 0.98;
+
+static const double RUNG_WORK = 1e6;
+static const double FINAL_WORK = 4e7;
+
+typedef struct {
+    Arena *arena;
+    const Replay *replay;
+    const SynthesisGoal *goal;
+    size_t sizes[RUNG_LIMIT]; /* falling */
+    size_t rung_count;
+    uint32_t *folds;   /* by match */
+    size_t fold_count; /* that are run */
+    double *held;      /* by match: its rows, if it is in one of those folds */
+} Study;
+
+/* One way to see the game: with history, or without. */
+typedef struct {
+    const Interface *interface;
+    Repertoire repertoire;
+    double *rights; /* by rung, then match */
+} View;
+
+typedef struct {
+    const View *view;
+    size_t rung;
+} Pick;
+
+typedef struct {
+    const Study *study;
+    View *view;
+    uint32_t fold;
+} FoldJob;
+
+/* Deals the matches out to the folds in a random order, until they have rows enough. */
+static void draw_folds(Study *study)
+{
+    const Replay *replay = study->replay;
+    size_t count = replay->match_count;
+    BtqRandom random = btq_random_start(study->goal->seed, BTQ_STREAM_SEARCH, 0);
+    g_autofree uint32_t *order = g_new0(uint32_t, count);
+    for (uint32_t match = 0; match < count; match++) {
+        uint32_t other = btq_random_below(&random, match + 1);
+        order[match] = order[other];
+        order[other] = match;
+    }
+    study->folds = ARENA_ARRAY(study->arena, uint32_t, count);
+    study->held = ARENA_ARRAY(study->arena, double, count);
+    for (size_t episode = 0; episode < replay->episode_count; episode++)
+        study->held[replay->matches[episode]] += stretch_length(replay->episodes[episode]);
+    double rows[FOLD_COUNT + 1] = {0};
+    double dealt = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t fold = dealt < ENOUGH_ROWS || i < FOLD_COUNT ? i % FOLD_COUNT : NO_FOLD;
+        study->folds[order[i]] = fold;
+        rows[fold] += study->held[order[i]];
+        dealt += study->held[order[i]];
+    }
+    for (double held = 0; held < ENOUGH_HELD_ROWS && study->fold_count < MIN(FOLD_COUNT, count);)
+        held += rows[study->fold_count++];
+    for (size_t match = 0; match < count; match++)
+        study->held[match] *= study->folds[match] < study->fold_count;
+}
+
+/* By episode. */
+static bool *all_but_fold(const Study *study, uint32_t fold)
+{
+    const Replay *replay = study->replay;
+    bool *is_counted = g_new(bool, replay->episode_count);
+    for (size_t episode = 0; episode < replay->episode_count; episode++) {
+        uint32_t own = study->folds[replay->matches[episode]];
+        is_counted[episode] = own != fold && own != NO_FOLD;
+    }
+    return is_counted;
+}
+
+static void shrink(Draft *draft, const Ballot *ballot, const Repertoire *repertoire, size_t size)
+{
+    if (draft_size(draft) <= size)
+        return;
+    draft_prune(draft, ballot, repertoire, size);
+    draft_retune(draft, ballot, repertoire);
+    draft_prune(draft, ballot, repertoire, size);
+}
+
+/* Anneals a small draft, which pruning alone leaves in the shape of its greedy beginning. */
+static void improve(const Fitting *fitting, const Ballot *ballot, size_t size, Draft *draft)
+{
+    if (size > ANNEALED_SIZE_LIMIT)
+        return;
+    fit_improve(fitting, size, 0, draft);
+    draft_prune(draft, ballot, fitting->repertoire, size);
+}
+
+/* Grows a draft well past the top rung, since a split that wins no votes may lead to some that do.
+ */
+static void grow(const Study *study, const Ballot *ballot, const Repertoire *repertoire,
+                 Draft *draft)
+{
+    size_t splits = MAX(study->sizes[0], ANNEALED_SIZE_LIMIT);
+    g_autoptr(Induction) induction = induction_new(ballot->table, repertoire, splits);
+    induction_draft(induction, SIZE_MAX, draft);
+    for (size_t size = draft_size(draft) * 2 / 3; size > study->sizes[0]; size = size * 2 / 3)
+        shrink(draft, ballot, repertoire, size);
+}
+
+static void score_fold(const FoldJob *job, const Draft *draft, double *rights)
+{
+    const Replay *replay = job->study->replay;
+    const Interface *interface = job->view->interface;
+    for (size_t episode = 0; episode < replay->episode_count; episode++) {
+        uint32_t match = replay->matches[episode];
+        Stretch rows = replay->episodes[episode];
+        for (uint32_t row = rows.first; job->study->folds[match] == job->fold && row < rows.end;
+             row++) {
+            const BtqValue *inputs = replay_inputs(replay, row);
+            int32_t buckets[OBSERVATION_LIMIT];
+            for (int32_t i = 0; i < interface->observation_count; i++)
+                buckets[i] = observation_bucket(&interface->observations[i], inputs[i]);
+            int32_t line = draft_next_action(draft, buckets, 0);
+            while (line != NO_LINE &&
+                   !interface_is_available(interface, inputs, draft->lines[line].action))
+                line = draft_next_action(draft, buckets, line + 1);
+            rights[match] += line != NO_LINE && draft->lines[line].action == replay->actions[row];
+        }
+    }
+}
+
+static void run_fold(void *data, void *user G_GNUC_UNUSED)
+{
+    const FoldJob *job = data;
+    const Study *study = job->study;
+    const Repertoire *repertoire = &job->view->repertoire;
+    g_autofree bool *is_counted = all_but_fold(study, job->fold);
+    g_auto(Ballot) ballot = ballot_new(study->replay, job->view->interface, is_counted);
+    SynthesisGoal alone = {
+        .seed = study->goal->seed, .thread_count = 1, .progress = study->goal->progress};
+    Fitting fitting = {ballot.table, repertoire, &alone, RUNG_WORK * goal_effort(study->goal)};
+    g_auto(Draft) draft = {0};
+    grow(study, &ballot, repertoire, &draft);
+    for (size_t rung = 0; rung < study->rung_count && !progress_is_interrupted(alone.progress);
+         rung++) {
+        bool is_too_large = draft_size(&draft) > study->sizes[rung];
+        shrink(&draft, &ballot, repertoire, study->sizes[rung]);
+        if (is_too_large)
+            improve(&fitting, &ballot, study->sizes[rung], &draft);
+        score_fold(job, &draft, job->view->rights + rung * study->replay->match_count);
+    }
+}
+
+static void validate(const Study *study, View *views, size_t view_count)
+{
+    FoldJob jobs[2 * FOLD_COUNT];
+    GThreadPool *pool =
+        g_thread_pool_new(run_fold, NULL, MAX(study->goal->thread_count, 1), true, NULL);
+    for (size_t i = 0; i < view_count * study->fold_count; i++) {
+        jobs[i] = (FoldJob){study, &views[i % view_count], (uint32_t)(i / view_count)};
+        g_thread_pool_push(pool, &jobs[i], NULL);
+    }
+    g_thread_pool_free(pool, false, true);
+}
+
+/* The pick's accuracy less that of `rival`, which may be null; `spread` gets its standard error. */
+static double compare(const Study *study, Pick pick, const Pick *rival, double *spread)
+{
+    size_t count = study->replay->match_count;
+    g_autofree double *gaps = g_new(double, count);
+    double gap = 0;
+    double rows = 0;
+    for (size_t match = 0; match < count; match++) {
+        gaps[match] = pick.view->rights[pick.rung * count + match] -
+                      (rival != NULL ? rival->view->rights[rival->rung * count + match] : 0);
+        gap += gaps[match];
+        rows += study->held[match];
+    }
+    double squares = 0;
+    for (size_t match = 0; match < count; match++) {
+        double residue = gaps[match] - gap / rows * study->held[match];
+        squares += residue * residue;
+    }
+    *spread = sqrt(squares) / rows;
+    return gap / rows;
+}
+
+static double accuracy(const Study *study, Pick pick)
+{
+    double spread = 0;
+    return compare(study, pick, NULL, &spread);
+}
+
+/* Of equals, the smallest. */
+static Pick best_rung(const Study *study, const View *view)
+{
+    Pick best = {view, 0};
+    for (Pick pick = best; pick.rung < study->rung_count; pick.rung++)
+        best = accuracy(study, pick) >= accuracy(study, best) ? pick : best;
+    return best;
+}
+
+static Pick choose(const Study *study, const View *views, size_t view_count)
+{
+    Pick best = best_rung(study, &views[0]);
+    Pick remembering = best_rung(study, &views[view_count - 1]);
+    double spread = 0;
+    double gain = compare(study, remembering, &best, &spread);
+    if (gain > 2 * spread && gain > MISTAKE_TOLERANCE * (1 - accuracy(study, best)))
+        best = remembering;
+    const SynthesisGoal *goal = study->goal;
+    for (Pick pick = {best.view, study->rung_count - 1}; pick.rung > best.rung; pick.rung--) {
+        double loss = -compare(study, pick, &best, &spread);
+        if (goal->has_tolerance
+                ? loss <= goal->tolerance
+                : goal->max_size == 0 &&
+                      loss <= fmax(spread, MISTAKE_TOLERANCE * (1 - accuracy(study, best))))
+            return pick;
+    }
+    return best;
+}
+
+static void report_trade_offs(const Study *study, Pick chosen, Imitation *imitation)
+{
+    TradeOff *trade_offs = ARENA_ARRAY(study->arena, TradeOff, study->rung_count);
+    size_t count = 0;
+    for (Pick pick = {chosen.view, study->rung_count}; pick.rung-- > 0;) {
+        TradeOff next = {.size = study->sizes[pick.rung], .is_chosen = pick.rung == chosen.rung};
+        next.objective = compare(study, pick, NULL, &next.margin);
+        next.margin *= 1.96;
+        if (count == 0 || next.is_chosen || next.objective != trade_offs[count - 1].objective)
+            trade_offs[count++] = next;
+    }
+    imitation->trade_offs = trade_offs;
+    imitation->trade_off_count = count;
+}
+
+static void fit_all(const Study *study, Pick pick, bool follows_rules, Draft *draft)
+{
+    const Repertoire *repertoire = &pick.view->repertoire;
+    g_autofree bool *is_counted = all_but_fold(study, NO_FOLD);
+    g_auto(Ballot) ballot = ballot_new(study->replay, pick.view->interface, is_counted);
+    Fitting fitting = {ballot.table, repertoire, study->goal,
+                       FINAL_WORK * goal_effort(study->goal)};
+    size_t size = study->sizes[pick.rung];
+    grow(study, &ballot, repertoire, draft);
+    g_auto(Draft) exact = {0};
+    if (follows_rules && fit_cost(ballot.table, draft) == 0)
+        fit_exactly(&fitting, &exact);
+    if (exact.count > 0 && draft_size(&exact) <= MIN(2 * size + 4, study->sizes[0])) {
+        draft_copy(draft, &exact);
+        return;
+    }
+    Fitting brief = {ballot.table, repertoire, study->goal, RUNG_WORK * goal_effort(study->goal)};
+    for (size_t rung = 0; rung <= pick.rung; rung++) {
+        shrink(draft, &ballot, repertoire, study->sizes[rung]);
+        improve(rung < pick.rung ? &brief : &fitting, &ballot, study->sizes[rung], draft);
+    }
+    draft_retune(draft, &ballot, repertoire);
+    draft_prune(draft, &ballot, repertoire, size);
+}
+
+static View view_new(const Study *study, const Interface *interface)
+{
+    return (View){
+        interface, repertoire_new(study->arena, interface),
+        ARENA_ARRAY(study->arena, double, study->rung_count * study->replay->match_count)};
+}
+
+/* Odd, as the size of a tree of plain rules is. */
+static size_t next_size(size_t size)
+{
+    return size > 16 ? (size * 7 / 10 - 1) | 1 : size > 1 ? (size - 2) | 1 : 0;
+}
+
+Imitation imitate(Arena *arena, const Replay *replay, int32_t depth, const SynthesisGoal *goal)
+{
+    Study study = {.arena = arena, .replay = replay, .goal = goal};
+    for (size_t size = goal->max_size > 0 ? MIN(goal->max_size, SIZE_LIMIT) : DEFAULT_SIZE_LIMIT;
+         size > 0; size = next_size(size))
+        study.sizes[study.rung_count++] = size;
+    draw_folds(&study);
+    progress_show(goal->progress, "finding bucket edges");
+    g_autofree bool *is_counted = all_but_fold(&study, NO_FOLD);
+    const Interface *interface = cutting_find_edges(arena, replay, is_counted);
+    View views[] = {
+        view_new(&study, depth > 0 ? history_with_depth(arena, interface, 0) : interface),
+        view_new(&study, interface)};
+    Pick pick = {views, 0};
+    Imitation imitation = {0};
+    if (replay->match_count > 1) {
+        progress_show(goal->progress, "trying sizes on episodes that are held out");
+        validate(&study, views, depth > 0 ? 2 : 1);
+        pick = choose(&study, views, depth > 0 ? 2 : 1);
+        report_trade_offs(&study, pick, &imitation);
+    }
+    progress_show(goal->progress, "fitting the tree to all the episodes");
+    fit_all(&study, pick, !goal->has_tolerance && accuracy(&study, pick) >= RULED_ACCURACY,
+            &imitation.draft);
+    imitation.interface = pick.view->interface;
+    return imitation;
+}
