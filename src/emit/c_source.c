@@ -88,19 +88,21 @@ static const char *call_term_text(Printer *printer, const Term *call)
     return call_text(printer, call->routine, "in", arguments);
 }
 
-/* Sums and products of ints are unsigned, so that they may wrap around. */
 static const char *operator_pattern(const Term *term)
 {
+    static const char *const wrapping[] = {"(int32_t)((uint32_t)$1 + (uint32_t)$2)", "(int32_t)((uint32_t)$1 - (uint32_t)$2)", "(int32_t)((uint32_t)$1 * (uint32_t)$2)"};
+    if (term->may_wrap)
+        return wrapping[term->kind - TERM_ADD];
     bool is_float = term->operands[0]->type == TYPE_FLOAT;
     switch (term->kind) {
     case TERM_EQUAL:
         return is_float ? "btq_equal(#1, #2)" : NULL;
     case TERM_ADD:
-        return is_float ? "(float)($1 + $2)" : "(int32_t)((uint32_t)$1 + (uint32_t)$2)";
+        return is_float ? "(float)($1 + $2)" : NULL;
     case TERM_SUBTRACT:
-        return is_float ? "(float)($1 - $2)" : "(int32_t)((uint32_t)$1 - (uint32_t)$2)";
+        return is_float ? "(float)($1 - $2)" : NULL;
     case TERM_MULTIPLY:
-        return is_float ? "btq_product(#1, #2)" : "(int32_t)((uint32_t)$1 * (uint32_t)$2)";
+        return is_float ? "btq_product(#1, #2)" : NULL;
     case TERM_DIVIDE:
         return is_float ? "(float)($1 / $2)" : NULL;
     case TERM_FLOOR_DIVIDE:
@@ -301,7 +303,7 @@ static void write_export(Printer *printer, const Export *export)
         export->signature == SIGNATURE_UPDATE || export->signature == SIGNATURE_ACTION_TEXT;
     const char *argument =
         is_cast ? arena_printf(printer->arena, "(int32_t)%s", export->parameter) : export->parameter;
-    const char *call = call_text(printer, routine, "in", &argument);
+    const char *call = routine->is_one_term ? print_term(printer, routine->body.first->term) : call_text(printer, routine, "in", &argument);
     writer_gap(writer);
     writer_line(writer, "%s", c_prototype(printer->arena, printer->interface, export));
     writer_open(writer, "{");
@@ -336,8 +338,7 @@ static void write_agent(Printer *printer, const ModuleAgent *agent)
     printer->interface = agent->interface;
     for (size_t i = 0; i < agent->table_count; i++)
         write_table(printer, agent->tables[i]);
-    for (size_t i = 0; i < agent->routine_count; i++)
-        write_routine(printer, agent->routines[i]);
+    for (size_t i = 0; i < agent->routine_count; i++) { if (!agent->routines[i]->is_one_term) write_routine(printer, agent->routines[i]); }
     for (size_t i = 0; i < agent->export_count; i++)
         write_export(printer, &agent->exports[i]);
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_COUNTED_INTS = 3, MOST_COUNTED_FLOATS = 7, WIDEST_TABLE = 1024 };
+enum { MOST_COUNTED_INTS = 3, MOST_COUNTED_FLOATS = 15, WIDEST_TABLE = 1024 };
 
 typedef enum { BY_SUBTRACTING, BY_COUNTING, BY_TABLE, BY_SEARCH } Method;
 
@@ -106,20 +106,13 @@ static const Term *rank_by_search(Cursor at, const Cuts *cuts)
 {
     Arena *arena = at.arena;
     size_t count = (size_t)cuts->count;
-    const int32_t *bits = arena_copy(arena, cuts->values, count, sizeof(int32_t));
+    Table *edges = table_new(arena, "edges", cuts->input->type, arena_copy(arena, cuts->values, count, sizeof(int32_t)), count);
     const Term *rank = term_int(arena, 0);
-    Table *table = NULL;
+    
     for (int32_t open = cuts->count + 1; open > 1; open -= open / 2) {
         const Term *index = term_binary(arena, TERM_ADD, rank, term_int(arena, open / 2 - 1));
-        const Term *cut = cuts->input->type == TYPE_FLOAT
-                              ? term_float_table(arena, "edges", bits, count, index)
-                              : term_table(arena, "edges", bits, count, index);
-        if (cut->kind == TERM_TABLE) {
-            table = table != NULL ? table : cut->table;
-            ((Term *)cut)->table = table;
-        }
-        const Term *is_below = term_binary(arena, TERM_LESS, cuts->input, cut);
-        const Term *step =
+        const Term *is_below = term_binary(arena, TERM_LESS, cuts->input, term_entry(arena, edges, index));
+ const Term *step =
             term_binary(arena, TERM_MULTIPLY, term_unary(arena, TERM_TO_INT, term_not(arena, is_below)),
                         term_int(arena, open / 2));
         rank = build_let(at, "rank", term_binary(arena, TERM_ADD, rank, step));

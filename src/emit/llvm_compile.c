@@ -9,15 +9,36 @@
 
 #include "emit/llvm_code.h"
 
-enum { VECTOR_LANES = 16, MOST_STEPS_TO_OPTIMIZE = 20000 };
+enum { VECTOR_LANES = 16 };
+
+typedef struct {
+    size_t most_terms; /* in any one agent */
+    const char *passes;
+    LLVMCodeGenOptLevel level;
+} Effort;
+
+/* The lowered form leaves LLVM little to find: its full pipeline takes several times as long as
+ * these few passes, and makes code that is seldom quicker. */
+#define TIDYING "function(sroa,early-cse,simplifycfg,jump-threading,simplifycfg)"
+static const Effort EFFORTS[] = {
+    {15000, "cgscc(inline," TIDYING "),globaldce", LLVMCodeGenLevelDefault},
+    {100000, TIDYING, LLVMCodeGenLevelLess},
+    {SIZE_MAX, "function(mem2reg,early-cse)", LLVMCodeGenLevelNone}};
+
+static const Effort *effort_for(const Module *module)
+{
+    const Effort *effort = EFFORTS;
+    for (size_t i = 0; i < module->agent_count; i++) {
+        while (module->agents[i].term_count > effort->most_terms)
+            effort++;
+    }
+    return effort;
+}
 
 static bool run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *passes,
                        GError **error)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
-    LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
-    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
     LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
     LLVMDisposePassBuilderOptions(options);
     if (failure == NULL)
@@ -48,23 +69,12 @@ static bool is_valid(LLVMModuleRef module, GError **error)
 }
 
 static bool build(Generator *generator, const Module *module, LLVMTargetMachineRef machine,
-                  GError **error)
+                  const Effort *effort, GError **error)
 {
-    g_autoptr(GPtrArray) hurried = g_ptr_array_new();
-    for (const ModuleAgent *agent = module->agents; agent < module->agents + module->agent_count; agent++) {
-        llvm_agent(generator, agent);
-        for (size_t i = 0; i < agent->routine_count && agent->step_count > MOST_STEPS_TO_OPTIMIZE; i++) {
-            if (agent->routines[i]->is_kept_apart && generator->functions[i] != NULL)
-                g_ptr_array_add(hurried, generator->functions[i]);
-        }
-    }
-    if (!is_valid(generator->module, error) ||
-        (hurried->len > 0 && !run_passes(generator->module, machine, "function(mem2reg,simplifycfg)", error)))
-        return false;
-    for (guint i = 0; i < hurried->len; i++)
-        LLVMAddAttributeAtIndex(g_ptr_array_index(hurried, i), LLVMAttributeFunctionIndex,
-                                llvm_attribute(generator, "optnone"));
-    return run_passes(generator->module, machine, "default<O2>", error);
+    for (size_t i = 0; i < module->agent_count; i++)
+        llvm_agent(generator, &module->agents[i]);
+    return is_valid(generator->module, error) &&
+           run_passes(generator->module, machine,  effort->passes, error);
 }
 
 static GBytes *produce(LLVMModuleRef module, LLVMTargetMachineRef machine, Product product,
@@ -88,7 +98,8 @@ static GBytes *produce(LLVMModuleRef module, LLVMTargetMachineRef machine, Produ
 GBytes *llvm_compile(Arena *arena, const Module *module, const Target *target, Product product,
                      GError **error)
 {
-    LLVMTargetMachineRef machine = target_machine_new(target);
+    const Effort *effort = effort_for(module);
+ LLVMTargetMachineRef machine = target_machine_new(target, effort->level);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, product != PRODUCT_IR);
@@ -109,8 +120,7 @@ GBytes *llvm_compile(Arena *arena, const Module *module, const Target *target, P
     LLVMSetModuleDataLayout(generator.module, layout);
     if (strstr(target->triple, "-msvc") != NULL)
         define_fltused(&generator);
-    GBytes *bytes = build(&generator, module, machine, error)
-                        ? produce(generator.module, machine, product, error)
+    GBytes *bytes = build(&generator, module, machine, effort, error) ? produce(generator.module, machine, product, error)
                         : NULL;
     LLVMDisposeBuilder(generator.builder);
     LLVMDisposeModule(generator.module);

@@ -45,11 +45,11 @@ static const char *with_version(Arena *arena, const char *triple)
                         g_str_has_prefix(triple, "x86") ? "10.13" : "11.0");
 }
 
-LLVMTargetMachineRef target_machine_new(const Target *target)
+LLVMTargetMachineRef target_machine_new(const Target *target, LLVMCodeGenOptLevel level)
 {
     /* WebAssembly has no addresses to relocate, and takes "PIC" to mean dynamic linking. */
     return LLVMCreateTargetMachine(target->architecture, target->triple, target->cpu,
-                                   target->features, LLVMCodeGenLevelDefault,
+                                   target->features, level,
                                    target->format == FORMAT_WASM ? LLVMRelocStatic : LLVMRelocPIC,
                                    LLVMCodeModelDefault);
 }
@@ -66,7 +66,7 @@ static bool compiles_nothing(const Target *target)
     LLVMBuildRetVoid(builder);
     char *message = NULL;
     LLVMMemoryBufferRef object = NULL;
-    return !LLVMTargetMachineEmitToMemoryBuffer(target_machine_new(target), module, LLVMObjectFile,
+    return !LLVMTargetMachineEmitToMemoryBuffer(target_machine_new(target, LLVMCodeGenLevelNone), module, LLVMObjectFile,
                                                 &message, &object);
 }
 

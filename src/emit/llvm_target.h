@@ -21,6 +21,6 @@ typedef struct {
 /* `triple` and `cpu` are as in EmitOptions. Fails, as bad usage, on one that LLVM cannot serve. */
 bool target_find(Arena *arena, const char *triple, const char *cpu, Target *target, GError **error);
 
-LLVMTargetMachineRef target_machine_new(const Target *target);
+LLVMTargetMachineRef target_machine_new(const Target *target, LLVMCodeGenOptLevel level);
 
 #endif

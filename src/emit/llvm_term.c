@@ -138,7 +138,11 @@ static LLVMValueRef table_entry(const Generator *generator, const Table *table, 
 {
     LLVMValueRef data = generator->tables[table->place];
     LLVMTypeRef element = LLVMGetElementType(LLVMGlobalGetValueType(data));
-    index = LLVMBuildZExtOrBitCast(generator->builder, index, generator->size, "");
+    /* Apart, a constant offset becomes part of the address. */
+    if (LLVMGetInstructionOpcode(index) == LLVMAdd && LLVMIsAConstantInt(LLVMGetOperand(index, 1)) != NULL) {
+        data = llvm_address(generator, data, element, LLVMGetOperand(index, 1), element);
+        index = LLVMGetOperand(index, 0);
+    }
     LLVMValueRef entry = LLVMBuildLoad2(generator->builder, element,
                                         llvm_address(generator, data, element, index, element), "");
     return LLVMBuildSExtOrBitCast(generator->builder, entry, llvm_type(generator, table->type), "");
@@ -222,6 +226,9 @@ static LLVMValueRef binary_value(const Frame *frame, const Term *term, LLVMValue
                                             [TERM_SHIFT_RIGHT] = {LLVMLShr}};
     LLVMBuilderRef builder = frame->generator->builder;
     bool is_float = term->operands[0]->type == TYPE_FLOAT;
+    /* Knowing that an index cannot wrap, LLVM folds the sum into an address. */
+    if (term->kind == TERM_ADD && !is_float && !term->may_wrap)
+        return LLVMBuildNSWAdd(builder, left, right, "");
     if (term->kind == TERM_FLOOR_DIVIDE)
         return floor_quotient(frame, left, right);
     if (term->kind < TERM_EQUAL || term->kind > TERM_LESS_EQUAL)
@@ -261,9 +268,50 @@ static LLVMValueRef compound_value(const Frame *frame, const Term *term, LLVMVal
     }
 }
 
+/* The least and the greatest edge of an `or` of ranges of one input, if it is one. */
+static bool find_set_span(const Term *set, int64_t *low, int64_t *high)
+{
+    for (int32_t i = 0; i < set->operand_count; i++) {
+        const Term *range = set->operands[i];
+        if (range->kind != TERM_WITHIN || range->operands[0]->kind != TERM_INPUT ||
+            range->operands[0]->number != set->operands[0]->operands[0]->number)
+            return false;
+        *low = MIN(*low, range->low != INT32_MIN ? (int64_t)range->low - 1 : range->high);
+        *high = MAX(*high, range->high != INT32_MAX ? (int64_t)range->high + 1 : range->low);
+    }
+    return true;
+}
+
+/* A scattered set as one test of a bit, where LLVM would make a branch for each range. Null for any
+ * other term. */
+static LLVMValueRef set_test(const Frame *frame, const Term *set)
+{
+    int64_t low = INT32_MAX;
+    int64_t high = INT32_MIN;
+    if (set->kind != TERM_OR || (frame->columns != NULL && set->operand_count < 4) ||
+        !find_set_span(set, &low, &high) || high < low || high - low > 31)
+        return NULL;
+    uint32_t members = 0;
+    for (int32_t i = 0; i < set->operand_count; i++) {
+        for (int64_t value = MAX(set->operands[i]->low, low); value <= MIN(set->operands[i]->high, high); value++)
+            members |= UINT32_C(1) << (value - low);
+    }
+    LLVMBuilderRef builder = frame->generator->builder;
+    LLVMValueRef value = input_value(frame, set->operands[0]->operands[0]);
+    LLVMValueRef least = int_value(frame, (int32_t)low);
+    LLVMValueRef greatest = int_value(frame, (int32_t)high);
+    value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGT, value, least, ""), value, least, "");
+    value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSLT, value, greatest, ""), value, greatest, "");
+    LLVMValueRef bits = LLVMBuildLShr(builder, int_value(frame, (int32_t)members), LLVMBuildSub(builder, value, least, ""), "");
+    return LLVMBuildIsNotNull(builder, LLVMBuildAnd(builder, bits, int_value(frame, 1), ""), "");
+}
+
 LLVMValueRef llvm_term(const Frame *frame, const Term *term)
 {
     const Generator *generator = frame->generator;
+    LLVMValueRef is_member = set_test(frame, term);
+    if (is_member != NULL)
+        return is_member;
     switch (term->kind) {
     case TERM_CONSTANT:
         return constant_value(frame, term);

@@ -46,6 +46,7 @@ static Export *add(Listing *listing, const char *name, Signature signature, Rout
 static Routine *giving(Arena *arena, const char *name, const Term *value)
 {
     Cursor at = build_routine(arena, name, value->type);
+ at.routine->is_one_term = true;
     build_return(at, value);
     return at.routine;
 }
@@ -78,7 +79,7 @@ static Routine *bucketing(Listing *listing, int32_t number)
     const Observation *observation = &interface->observations[number];
     if (observation->edges == NULL)
         return giving(arena, "bucket",
-                      term_binary(arena, TERM_SUBTRACT, lower_sanitized(listing->vocabulary, number),
+                      term_wrapping(arena, TERM_SUBTRACT, lower_sanitized(listing->vocabulary, number),
                                   term_int(arena, observation->low)));
     /* An even bucket may be empty at either end of the range, where no input must reach it. */
     Ranks all = observation_ranks(observation);
@@ -268,7 +269,7 @@ static void link_agent(Arena *arena, ModuleAgent *agent, Export *exports)
     agent->wide_table_count = unit->tables->len - agent->table_count;
     agent->routines = arena_copy(arena, unit->routines->pdata, agent->routine_count, sizeof(void *));
     agent->tables = arena_copy(arena, unit->tables->pdata, unit->tables->len, sizeof(void *));
-    agent->step_count = unit->step_count;
+    agent->term_count = unit->term_count;
 }
 
 static bool is_main(const Tree *tree)

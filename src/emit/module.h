@@ -51,7 +51,7 @@ typedef struct {
     const Table *const *tables; /* those of `routines` first */
     size_t table_count;
     size_t wide_table_count; /* after those */
-    size_t step_count;
+    size_t term_count;
 } ModuleAgent;
 
 typedef struct {

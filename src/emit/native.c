@@ -18,30 +18,42 @@ static void add_words(GPtrArray *arguments, const char *words)
         g_ptr_array_add(arguments, g_strdup(*word));
 }
 
+static const char *linker_flags(const Target *target)
+{
+    if (target->is_this_machine)
+        return target->format == FORMAT_ELF ? "-shared -nostdlib" : "-shared";
+    switch (target->format) {
+    case FORMAT_COFF:
+        return "-flavor link /dll /noentry /nodefaultlib /Brepro";
+    case FORMAT_MACH_O:
+        return g_str_has_prefix(target->triple, "x86")
+                   ? "-flavor darwin -dylib -arch x86_64 -platform_version macos 10.13 10.13"
+                   : "-flavor darwin -dylib -arch arm64 -platform_version macos 11.0 11.0";
+    case FORMAT_WASM:
+        return "-flavor wasm --no-entry --export-dynamic --export=__heap_base --export-table "
+               "--growable-table --stack-first -z stack-size=262144";
+    default:
+        return "-flavor gnu -shared";
+    }
+}
+
+/* `name` starts with "./". */
 static bool add_linker(GPtrArray *arguments, const Target *target, const char *name, GError **error)
 {
-    if (target->is_this_machine) {
-        if (!process_add_words(arguments, "CC", "cc", error))
-            return false;
-        add_words(arguments, target->format == FORMAT_ELF ? "-shared -nostdlib" : "-shared");
-    } else if (target->format == FORMAT_COFF) {
-        add_words(arguments, "lld-link /dll /noentry /nodefaultlib /Brepro");
-        g_ptr_array_add(arguments, g_strconcat("/out:", name, NULL));
-        return true;
-    } else if (target->format == FORMAT_MACH_O) {
-        add_words(arguments, g_str_has_prefix(target->triple, "x86")
-                                 ? "ld64.lld -dylib -arch x86_64 -platform_version macos 10.13 10.13"
-                                 : "ld64.lld -dylib -arch arm64 -platform_version macos 11.0 11.0");
+    if (!(target->is_this_machine ? process_add_words(arguments, "CC", "cc", error)
+                                  : process_add_words(arguments, "LLD", "lld", error)))
+        return false;
+    add_words(arguments, linker_flags(target));
+    if (target->format == FORMAT_MACH_O) {
         g_ptr_array_add(arguments, g_strdup("-install_name"));
         g_ptr_array_add(arguments, g_strconcat("@rpath", name + 1, NULL));
-    } else if (target->format == FORMAT_WASM) {
-        add_words(arguments, "wasm-ld --no-entry --export-dynamic --export=__heap_base "
-                             "--export-table --growable-table --stack-first -z stack-size=262144");
-    } else {
-        add_words(arguments, "ld.lld -shared");
     }
-    g_ptr_array_add(arguments, g_strdup("-o"));
-    g_ptr_array_add(arguments, g_strdup(name));
+    if (target->format == FORMAT_COFF) {
+        g_ptr_array_add(arguments, g_strconcat("/out:", name, NULL));
+    } else {
+        g_ptr_array_add(arguments, g_strdup("-o"));
+        g_ptr_array_add(arguments, g_strdup(name));
+    }
     return true;
 }
 
@@ -63,7 +75,7 @@ static GBytes *link_in(const char *folder, const char *path, const Target *targe
         return NULL;
     g_ptr_array_add(arguments, g_strdup(OBJECT_NAME));
     if (!process_run(arguments, folder,
-                     target->is_this_machine ? "the C compiler" : "the linker of the lld package,", NULL, error))
+                     target->is_this_machine ? "the C compiler" : "LLVM's linker", NULL, error))
         return NULL;
     size_t length = 0;
     char *bytes = file_read(library_path, G_MAXINT32, &length, error);

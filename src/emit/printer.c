@@ -66,7 +66,7 @@ static Phrase negation(Printer *printer, const Term *term)
     const Term *operand = term->operands[0];
     if (operand->kind == TERM_WITHIN && operand->low == operand->high)
         return (Phrase){compared(printer, operand, "!=", operand->low), BINDS_AS_COMPARISON};
-    if (operand->kind == TERM_EQUAL)
+    if (operand->kind == TERM_EQUAL && operand->operands[0]->type != TYPE_FLOAT)
         return (Phrase){print_pattern(printer, "$1 != $2", operand), BINDS_AS_COMPARISON};
     return (Phrase){print_pattern(printer, printer->dialect->negation, term), BINDS_AS_COMPARISON};
 }

@@ -89,7 +89,7 @@ static void lower_root(Site site)
     lane_settle(site);
     if (lowering->has_rolled)
         build_store(site.at, lowering->seed,
-                    term_binary(arena, TERM_ADD, term_slot(arena, lowering->seed),
+                    term_wrapping(arena, TERM_ADD, term_slot(arena, lowering->seed),
                                 term_int(arena, (int32_t)SEED_STEP)));
     build_return(site.at, site.status);
 
@@ -182,7 +182,7 @@ Ticker lower_for_game(const Outline *outline, int32_t stamp, Routine *first_leaf
     build_call(build_if(abort, is_ours), site.lane->halt);
     Cursor leaf = build_routine(arena, "leaf", TYPE_INT);
     const Term *latest =
-        term_binary(arena, TERM_SUBTRACT, term_slot(arena, lowering.leaf), term_int(arena, 1));
+        term_wrapping(arena, TERM_SUBTRACT, term_slot(arena, lowering.leaf), term_int(arena, 1));
     build_return(leaf, term_choose(arena, is_ours, latest, term_int(arena, -1)));
     return (Ticker){site.at.routine, abort.routine, lower_elapse(&lowering, is_ours), leaf.routine,
                     memory_words};

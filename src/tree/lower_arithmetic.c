@@ -26,7 +26,7 @@ static const Term *number(const Helper *helper, int32_t value)
 
 static const Term *apply(const Helper *helper, TermKind kind, const Term *left, const Term *right)
 {
-    return term_binary(helper->arena, kind, left, right);
+    return term_wrapping(helper->arena, kind, left, right);
 }
 
 static const Term *less(const Helper *helper, const Term *left, const Term *right)
@@ -235,15 +235,15 @@ const Term *lower_arithmetic(Vocabulary *vocabulary, Operation operation, const 
     bool is_float = left->type == TYPE_FLOAT;
     switch (operation) {
     case OPERATION_ADD:
-        return term_binary(arena, TERM_ADD, left, right);
+        return term_wrapping(arena, TERM_ADD, left, right);
     case OPERATION_SUBTRACT:
-        return term_binary(arena, TERM_SUBTRACT, left, right);
+        return term_wrapping(arena, TERM_SUBTRACT, left, right);
     case OPERATION_MULTIPLY:
-        return term_binary(arena, TERM_MULTIPLY, left, right);
+        return term_wrapping(arena, TERM_MULTIPLY, left, right);
     case OPERATION_DIVIDE:
         return term_binary(arena, TERM_DIVIDE, left, right);
     case OPERATION_NEGATE:
-        return term_binary(arena, TERM_MULTIPLY, left,
+        return term_wrapping(arena, TERM_MULTIPLY, left,
                            is_float ? term_float(arena, -1) : term_int(arena, -1));
     case OPERATION_SQRT:
         return term_unary(arena, TERM_SQUARE_ROOT, left);
@@ -259,7 +259,7 @@ static void fold_high_bits(Cursor at, const Term *bits, int32_t shift, int32_t f
 {
     const Term *high = term_binary(at.arena, TERM_SHIFT_RIGHT, bits, term_int(at.arena, shift));
     build_set(at, bits,
-              term_binary(at.arena, TERM_MULTIPLY, term_binary(at.arena, TERM_BIT_XOR, bits, high),
+              term_wrapping(at.arena, TERM_MULTIPLY, term_binary(at.arena, TERM_BIT_XOR, bits, high),
                           term_int(at.arena, factor)));
 }
 

@@ -67,25 +67,29 @@ const Term *term_slot(Arena *arena, const Slot *slot)
     return term;
 }
 
-const Term *term_table(Arena *arena, const char *name, const int32_t *values, size_t count,
-                       const Term *index)
+Table *table_new(Arena *arena, const char *name, TypeKind type, const int32_t *values, size_t count)
 {
-    if (index->kind == TERM_CONSTANT)
-        return term_int(arena, values[index->value.integer]);
-    Term *term = term_new(arena, TERM_TABLE, TYPE_INT, &index, 1);
-    term->table = ARENA_NEW(arena, Table);
-    *term->table = (Table){.name = name, .type = TYPE_INT, .values = values, .count = count};
+    Table *table = ARENA_NEW(arena, Table);
+    *table = (Table){.name = name, .type = type, .values = values, .count = count};
+    return table;
+}
+
+const Term *term_entry(Arena *arena, Table *table, const Term *index)
+{
+    if (index->kind == TERM_CONSTANT) {
+        Term *entry = term_new(arena, TERM_CONSTANT, table->type, NULL, 0);
+        entry->value.integer = table->values[index->value.integer];
+        return entry;
+    }
+    Term *term = term_new(arena, TERM_TABLE, table->type, &index, 1);
+    term->table = table;
     return term;
 }
 
-const Term *term_float_table(Arena *arena, const char *name, const int32_t *bits, size_t count,
-                             const Term *index)
+const Term *term_table(Arena *arena, const char *name, const int32_t *values, size_t count,
+                       const Term *index)
 {
-    if (index->kind == TERM_CONSTANT)
-        return term_float(arena, (BtqValue){bits[index->value.integer]}.real);
-    Term *term = (Term *)term_table(arena, name, bits, count, index);
-    term->type = term->table->type = TYPE_FLOAT;
-    return term;
+    return term_entry(arena, table_new(arena, name, TYPE_INT, values, count), index);
 }
 
 const Term *term_call(Arena *arena, Routine *routine, const Term *const *arguments)
@@ -196,6 +200,14 @@ const Term *term_binary(Arena *arena, TermKind kind, const Term *left, const Ter
     }
     return term_new(arena, kind, is_comparison ? TYPE_BOOL : left->type,
                     (const Term *[]){left, right}, 2);
+}
+
+const Term *term_wrapping(Arena *arena, TermKind kind, const Term *left, const Term *right)
+{
+    const Term *term = term_binary(arena, kind, left, right);
+    if (term != left && term != right && term->kind >= TERM_ADD && term->kind <= TERM_MULTIPLY)
+        ((Term *)term)->may_wrap = term->type == TYPE_INT;
+    return term;
 }
 
 const Term *term_unary(Arena *arena, TermKind kind, const Term *operand)

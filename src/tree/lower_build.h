@@ -27,10 +27,12 @@ const Term *term_local(Arena *arena, Local *local);
 const Term *term_slot(Arena *arena, const Slot *slot);
 
 /* `values` must live as long as the arena. */
+Table *table_new(Arena *arena, const char *name, TypeKind type, const int32_t *values, size_t count);
+const Term *term_entry(Arena *arena, Table *table, const Term *index);
+
+/* An entry of a new table of ints. */
 const Term *term_table(Arena *arena, const char *name, const int32_t *values, size_t count,
                        const Term *index);
-const Term *term_float_table(Arena *arena, const char *name, const int32_t *bits, size_t count,
-                             const Term *index);
 const Term *term_call(Arena *arena, Routine *routine, const Term *const *arguments);
 const Term *term_within(Arena *arena, const Term *value, int32_t low, int32_t high);
 const Term *term_is(Arena *arena, const Term *value, int32_t wanted);
@@ -44,6 +46,9 @@ const Term *term_choose(Arena *arena, const Term *test, const Term *yes, const T
 
 /* TERM_EQUAL to TERM_SHIFT_RIGHT. */
 const Term *term_binary(Arena *arena, TermKind kind, const Term *left, const Term *right);
+
+/* The same, where ints may overflow. */
+const Term *term_wrapping(Arena *arena, TermKind kind, const Term *left, const Term *right);
 
 /* TERM_SQUARE_ROOT, TERM_TO_FLOAT or TERM_TO_INT. */
 const Term *term_unary(Arena *arena, TermKind kind, const Term *operand);

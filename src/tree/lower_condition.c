@@ -60,10 +60,9 @@ const Term *lower_sanitized(Vocabulary *vocabulary, int32_t observation)
     const Term *input = term_input(arena, vocabulary->interface, observation);
     if (seen->type == TYPE_BOOL)
         return term_unary(arena, TERM_TO_INT, input);
-    if (seen->type == TYPE_FLOAT) {
-        const Term *infinity = term_float(arena, INFINITY);
-        return term_choose(arena, term_binary(arena, TERM_LESS, input, infinity), input, infinity);
-    }
+    /* A minimum is its first operand when the second is a NaN. */
+    if (seen->type == TYPE_FLOAT)
+        return lower_arithmetic(vocabulary, OPERATION_MIN, term_float(arena, INFINITY), input);
     const Term *value = input;
     if (seen->low > INT32_MIN)
         value = lower_arithmetic(vocabulary, OPERATION_MAX, value, term_int(arena, seen->low));

@@ -33,7 +33,7 @@ static const Term *roll_fraction(Site site, const Ordering *ordering)
     build_set(site.at, ordering->roll,
               term_binary(arena, TERM_ADD, ordering->roll, term_int(arena, 1)));
     const Term *key = lower_scramble(vocabulary, term_slot(arena, site.lowering->seed));
-    const Term *bits = lower_scramble(vocabulary, term_binary(arena, TERM_ADD, key, ordering->roll));
+    const Term *bits = lower_scramble(vocabulary, term_wrapping(arena, TERM_ADD, key, ordering->roll));
     const Term *high = term_binary(arena, TERM_SHIFT_RIGHT, bits, term_int(arena, 8));
     return term_binary(arena, TERM_DIVIDE, term_unary(arena, TERM_TO_FLOAT, high),
                        term_float(arena, 0x1p24F));

@@ -92,6 +92,7 @@ struct Term {
     TermKind kind;
     TypeKind type; /* void, bool, int or float */
     Meaning meaning;
+ bool may_wrap; /* of a sum, difference or product of ints; without it, the result fits */
     int32_t operand_count;
     const Term *const *operands;
     union {
@@ -157,7 +158,8 @@ struct Routine {
     int32_t parameter_count;
     Steps body;
     bool is_kept_apart; /* a part of a large tree, not to be merged with the others */
-    bool only_clears; /* its stores must not become a call of memset */
+    bool is_one_term; /* an export's that only returns a term, which is printed in place of a call */
+ bool only_clears; /* its stores must not become a call of memset */
     /* The rest is filled in by linking. */
     bool is_linked;
     int32_t place; /* in the unit's list */
@@ -170,7 +172,7 @@ typedef struct {
     Arena *arena;
     GPtrArray *routines;
     GPtrArray *tables;
-    size_t step_count;
+    size_t term_count;
 } Unit;
 
 Unit *unit_new(Arena *arena);

@@ -115,11 +115,11 @@ repeated() {
 repeated 300 'timeout 90 repeat 5 sequence { p; random { 1: p; 1: q; } }' >shares.bt
 btqc compile shares.bt -o shares.c
 repeated 200 'cooldown 1000 p;' >hungry.bt
-expect_error 1 'needs 276 bytes of memory and has 64; compile it with --memory 276' \
+expect_error 1 'needs 280 bytes of memory and has 64; compile it with --memory 280' \
     btqc compile hungry.bt -o hungry.o
 [ ! -e hungry.o ] && [ ! -e hungry.h ] || fail "a failed compile left files"
-btqc compile hungry.bt -o hungry.o --memory 276
-expect_text 'words[69]' hungry.h
+btqc compile hungry.bt -o hungry.o --memory 280
+expect_text 'words[70]' hungry.h
 
 # refused TEXT SOURCE
 refused() {

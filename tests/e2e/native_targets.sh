@@ -18,7 +18,7 @@ END
 # expect_object TRIPLE FORMAT PREFIX
 expect_object() {
     btqc compile probe.bt -o "$1.o" --target "$1"
-    llvm-objdump -f "$1.o" >"$1.txt"
+    llvm-objdump -h "$1.o" >"$1.txt"
     expect_text "file format $2" "$1.txt"
     llvm-nm "$1.o" >"$1.txt"
     for name in decide decide_many tick abort leaf_label memory_size; do
