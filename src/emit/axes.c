@@ -12,7 +12,8 @@ size_t term_operation_count(const Term *term)
     } else if (term->kind == TERM_WITHIN) {
         count = 1 + (term->low != INT32_MIN && term->high != INT32_MAX && term->low != term->high);
     } else if (term->kind != TERM_NOT) {
-        count = (size_t)MAX(term->operand_count - 1, term->kind == TERM_INPUT && term->type == TYPE_BOOL);
+        count = (size_t)MAX(term->operand_count - 1,
+                            term->kind == TERM_INPUT && term->type == TYPE_BOOL);
     }
     for (int32_t i = 0; i < term->operand_count; i++)
         count += term_operation_count(term->operands[i]);
@@ -24,9 +25,10 @@ static const Term *input_cut_by(const Term *test)
 {
     if (test->kind == TERM_INPUT)
         return test;
-    bool is_cut = test->kind == TERM_WITHIN ||
-                  ((test->kind == TERM_LESS || test->kind == TERM_LESS_EQUAL) &&
-                   test->operands[1]->kind == TERM_CONSTANT && test->operands[1]->value.real < INFINITY);
+    bool is_cut =
+        test->kind == TERM_WITHIN ||
+        ((test->kind == TERM_LESS || test->kind == TERM_LESS_EQUAL) &&
+         test->operands[1]->kind == TERM_CONSTANT && test->operands[1]->value.real < INFINITY);
     return is_cut && test->operands[0]->kind == TERM_INPUT ? test->operands[0] : NULL;
 }
 
@@ -129,7 +131,7 @@ static void sort_cuts(Arena *arena, Axis *axis)
 
 bool axes_hold(Axes *axes, const Term *test)
 {
-        if (test->kind == TERM_NOT)
+    if (test->kind == TERM_NOT)
         return !axes_hold(axes, test->operands[0]);
     if (is_logic(test)) {
         bool decider = test->kind == TERM_OR;

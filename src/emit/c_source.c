@@ -90,7 +90,9 @@ static const char *call_term_text(Printer *printer, const Term *call)
 
 static const char *operator_pattern(const Term *term)
 {
-    static const char *const wrapping[] = {"(int32_t)((uint32_t)$1 + (uint32_t)$2)", "(int32_t)((uint32_t)$1 - (uint32_t)$2)", "(int32_t)((uint32_t)$1 * (uint32_t)$2)"};
+    static const char *const wrapping[] = {"(int32_t)((uint32_t)$1 + (uint32_t)$2)",
+                                           "(int32_t)((uint32_t)$1 - (uint32_t)$2)",
+                                           "(int32_t)((uint32_t)$1 * (uint32_t)$2)"};
     if (term->may_wrap)
         return wrapping[term->kind - TERM_ADD];
     bool is_float = term->operands[0]->type == TYPE_FLOAT;
@@ -128,7 +130,8 @@ static const char *term_text(Printer *printer, const Term *term)
     case TERM_CONSTANT:
         return constant_text(printer, term);
     case TERM_INPUT:
-        return arena_printf(arena, "in->%s", c_field(arena, &interface->observations[term->number]));
+        return arena_printf(arena, "in->%s",
+                            c_field(arena, &interface->observations[term->number]));
     case TERM_LOCAL:
         return NULL;
     case TERM_SLOT:
@@ -229,7 +232,8 @@ static void write_routine(Printer *printer, const Routine *routine)
     const char *agent = printer->interface->name;
     g_autoptr(GString) list = g_string_new(NULL);
     if ((routine->uses & USES_MEMORY) != 0)
-        g_string_append_printf(list, ", %s%s%s_memory *memory", routine->only_clears ? "volatile " : "",
+        g_string_append_printf(list, ", %s%s%s_memory *memory",
+                               routine->only_clears ? "volatile " : "",
                                (routine->uses & CHANGES_MEMORY) != 0 ? "" : "const ", agent);
     if ((routine->uses & USES_INPUTS) != 0)
         g_string_append_printf(list, ", const %s_inputs *in", agent);
@@ -255,7 +259,8 @@ static void write_routine(Printer *printer, const Routine *routine)
 }
 
 /* Field by field, since a compiler may copy a whole struct with memcpy. */
-static void copy_inputs(Printer *printer, const Routine *routine, const char *from, const char *index)
+static void copy_inputs(Printer *printer, const Routine *routine, const char *from,
+                        const char *index)
 {
     const Interface *interface = printer->interface;
     if ((routine->uses & USES_INPUTS) != 0)
@@ -301,18 +306,21 @@ static void write_export(Printer *printer, const Export *export)
     const Routine *routine = export->routine;
     bool is_cast =
         export->signature == SIGNATURE_UPDATE || export->signature == SIGNATURE_ACTION_TEXT;
-    const char *argument =
-        is_cast ? arena_printf(printer->arena, "(int32_t)%s", export->parameter) : export->parameter;
-    const char *call = routine->is_one_term ? print_term(printer, routine->body.first->term) : call_text(printer, routine, "in", &argument);
+    const char *argument = is_cast ? arena_printf(printer->arena, "(int32_t)%s", export->parameter)
+                                   : export->parameter;
+    const char *call = routine->is_one_term ? print_term(printer, routine->body.first->term)
+                                            : call_text(printer, routine, "in", &argument);
     writer_gap(writer);
     writer_line(writer, "%s", c_prototype(printer->arena, printer->interface, export));
     writer_open(writer, "{");
     write_unused(writer, export);
     switch (export->signature) {
     case SIGNATURE_DECIDE_MANY:
+        writer_line(writer, "/* Volatile, so that the loop cannot become a call of memset. */");
+        writer_line(writer, "volatile int32_t *results = actions;");
         writer_open(writer, "for (size_t i = 0; i < count; i++) {");
         copy_inputs(printer, routine, "in->", "[i]");
-        writer_line(writer, "actions[i] = %s;", call_text(printer, routine, "&seen", NULL));
+        writer_line(writer, "results[i] = %s;", call_text(printer, routine, "&seen", NULL));
         writer_close(writer, "}");
         break;
     case SIGNATURE_TICK:
@@ -338,7 +346,10 @@ static void write_agent(Printer *printer, const ModuleAgent *agent)
     printer->interface = agent->interface;
     for (size_t i = 0; i < agent->table_count; i++)
         write_table(printer, agent->tables[i]);
-    for (size_t i = 0; i < agent->routine_count; i++) { if (!agent->routines[i]->is_one_term) write_routine(printer, agent->routines[i]); }
+    for (size_t i = 0; i < agent->routine_count; i++) {
+        if (!agent->routines[i]->is_one_term)
+            write_routine(printer, agent->routines[i]);
+    }
     for (size_t i = 0; i < agent->export_count; i++)
         write_export(printer, &agent->exports[i]);
 }

@@ -106,15 +106,17 @@ static const Term *rank_by_search(Cursor at, const Cuts *cuts)
 {
     Arena *arena = at.arena;
     size_t count = (size_t)cuts->count;
-    Table *edges = table_new(arena, "edges", cuts->input->type, arena_copy(arena, cuts->values, count, sizeof(int32_t)), count);
+    Table *edges = table_new(arena, "edges", cuts->input->type,
+                             arena_copy(arena, cuts->values, count, sizeof(int32_t)), count);
     const Term *rank = term_int(arena, 0);
-    
+
     for (int32_t open = cuts->count + 1; open > 1; open -= open / 2) {
         const Term *index = term_binary(arena, TERM_ADD, rank, term_int(arena, open / 2 - 1));
-        const Term *is_below = term_binary(arena, TERM_LESS, cuts->input, term_entry(arena, edges, index));
- const Term *step =
-            term_binary(arena, TERM_MULTIPLY, term_unary(arena, TERM_TO_INT, term_not(arena, is_below)),
-                        term_int(arena, open / 2));
+        const Term *is_below =
+            term_binary(arena, TERM_LESS, cuts->input, term_entry(arena, edges, index));
+        const Term *step = term_binary(arena, TERM_MULTIPLY,
+                                       term_unary(arena, TERM_TO_INT, term_not(arena, is_below)),
+                                       term_int(arena, open / 2));
         rank = build_let(at, "rank", term_binary(arena, TERM_ADD, rank, step));
     }
     return rank;

@@ -63,7 +63,8 @@ static bool is_valid(LLVMModuleRef module, GError **error)
     char *message = NULL;
     bool is_broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
     if (is_broken)
-        error_set(error, ERROR_INPUT, "btqc made bad code for LLVM, which is its own fault: %s", message);
+        error_set(error, ERROR_INPUT, "btqc made bad code for LLVM, which is its own fault: %s",
+                  message);
     LLVMDisposeMessage(message);
     return !is_broken;
 }
@@ -74,7 +75,7 @@ static bool build(Generator *generator, const Module *module, LLVMTargetMachineR
     for (size_t i = 0; i < module->agent_count; i++)
         llvm_agent(generator, &module->agents[i]);
     return is_valid(generator->module, error) &&
-           run_passes(generator->module, machine,  effort->passes, error);
+           run_passes(generator->module, machine, effort->passes, error);
 }
 
 static GBytes *produce(LLVMModuleRef module, LLVMTargetMachineRef machine, Product product,
@@ -82,7 +83,8 @@ static GBytes *produce(LLVMModuleRef module, LLVMTargetMachineRef machine, Produ
 {
     if (product == PRODUCT_IR) {
         char *text = LLVMPrintModuleToString(module);
-        return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)LLVMDisposeMessage, text);
+        return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)LLVMDisposeMessage,
+                                          text);
     }
     char *message = NULL;
     LLVMMemoryBufferRef object = NULL;
@@ -99,7 +101,7 @@ GBytes *llvm_compile(Arena *arena, const Module *module, const Target *target, P
                      GError **error)
 {
     const Effort *effort = effort_for(module);
- LLVMTargetMachineRef machine = target_machine_new(target, effort->level);
+    LLVMTargetMachineRef machine = target_machine_new(target, effort->level);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, product != PRODUCT_IR);
@@ -120,7 +122,8 @@ GBytes *llvm_compile(Arena *arena, const Module *module, const Target *target, P
     LLVMSetModuleDataLayout(generator.module, layout);
     if (strstr(target->triple, "-msvc") != NULL)
         define_fltused(&generator);
-    GBytes *bytes = build(&generator, module, machine, effort, error) ? produce(generator.module, machine, product, error)
+    GBytes *bytes = build(&generator, module, machine, effort, error)
+                        ? produce(generator.module, machine, product, error)
                         : NULL;
     LLVMDisposeBuilder(generator.builder);
     LLVMDisposeModule(generator.module);

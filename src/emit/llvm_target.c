@@ -12,8 +12,8 @@
  * oldest processor of each that has binary32 arithmetic. */
 static const struct {
     const char *name, *cpu;
-} ARCHITECTURES[] = {{"x86-64", "x86-64"},   {"x86", "pentium4"},  {"aarch64", "generic"},
-                     {"arm64", "generic"},   {"arm", "cortex-a7"}, {"thumb", "cortex-a7"},
+} ARCHITECTURES[] = {{"x86-64", "x86-64"}, {"x86", "pentium4"},  {"aarch64", "generic"},
+                     {"arm64", "generic"}, {"arm", "cortex-a7"}, {"thumb", "cortex-a7"},
                      {"wasm32", "generic"}};
 
 static const char *kept(Arena *arena, char *message)
@@ -48,10 +48,9 @@ static const char *with_version(Arena *arena, const char *triple)
 LLVMTargetMachineRef target_machine_new(const Target *target, LLVMCodeGenOptLevel level)
 {
     /* WebAssembly has no addresses to relocate, and takes "PIC" to mean dynamic linking. */
-    return LLVMCreateTargetMachine(target->architecture, target->triple, target->cpu,
-                                   target->features, level,
-                                   target->format == FORMAT_WASM ? LLVMRelocStatic : LLVMRelocPIC,
-                                   LLVMCodeModelDefault);
+    return LLVMCreateTargetMachine(
+        target->architecture, target->triple, target->cpu, target->features, level,
+        target->format == FORMAT_WASM ? LLVMRelocStatic : LLVMRelocPIC, LLVMCodeModelDefault);
 }
 
 static bool compiles_nothing(const Target *target)
@@ -66,8 +65,8 @@ static bool compiles_nothing(const Target *target)
     LLVMBuildRetVoid(builder);
     char *message = NULL;
     LLVMMemoryBufferRef object = NULL;
-    return !LLVMTargetMachineEmitToMemoryBuffer(target_machine_new(target, LLVMCodeGenLevelNone), module, LLVMObjectFile,
-                                                &message, &object);
+    return !LLVMTargetMachineEmitToMemoryBuffer(target_machine_new(target, LLVMCodeGenLevelNone),
+                                                module, LLVMObjectFile, &message, &object);
 }
 
 /* LLVM's C interface cannot be asked whether it knows a processor: it complains on standard error,
@@ -127,11 +126,13 @@ bool target_find(Arena *arena, const char *triple, const char *cpu, Target *targ
                          "WebAssembly, such as aarch64-linux-gnu, x86_64-pc-windows-msvc or "
                          "arm64-apple-macos, or use --emit c",
                          triple != NULL ? triple : own);
-    *target = (Target){architecture, full, oldest_cpu(architecture), "", format_of(full), triple == NULL};
+    *target =
+        (Target){architecture, full, oldest_cpu(architecture), "", format_of(full), triple == NULL};
     bool is_native = g_strcmp0(cpu, "native") == 0;
     if (is_native && architecture != find_architecture(own))
         return error_set(error, ERROR_USAGE,
-                         "--cpu native means this machine's processor, which cannot run '%s'", full);
+                         "--cpu native means this machine's processor, which cannot run '%s'",
+                         full);
     if (is_native) {
         target->cpu = kept(arena, LLVMGetHostCPUName());
         target->features = kept(arena, LLVMGetHostCPUFeatures());

@@ -47,7 +47,8 @@ LLVMValueRef llvm_address(const Generator *generator, LLVMValueRef base, LLVMTyp
                       LLVMBuildInBoundsGEP2(generator->builder, element, first, &index, 1, ""), as);
 }
 
-LLVMValueRef llvm_field_address(const Generator *generator, LLVMValueRef inputs, int32_t observation)
+LLVMValueRef llvm_field_address(const Generator *generator, LLVMValueRef inputs,
+                                int32_t observation)
 {
     return LLVMBuildStructGEP2(generator->builder, generator->inputs,
                                pointer_to(generator, inputs, generator->inputs),
@@ -77,8 +78,8 @@ LLVMValueRef llvm_call_host(const Frame *frame, HostField field, LLVMValueRef fu
     LLVMTypeRef type = LLVMFunctionType(
         llvm_type(generator, field == HOST_RUN ? TYPE_INT : TYPE_VOID), parameters, 2, false);
     LLVMValueRef arguments[] = {llvm_host_field(frame, HOST_USER), action};
-    return LLVMBuildCall2(generator->builder, type, pointer_to(generator, function, type), arguments,
-                          2, "");
+    return LLVMBuildCall2(generator->builder, type, pointer_to(generator, function, type),
+                          arguments, 2, "");
 }
 
 static LLVMTypeRef widened(const Frame *frame, LLVMTypeRef type)
@@ -126,8 +127,8 @@ static LLVMValueRef input_value(const Frame *frame, const Term *term)
 static LLVMValueRef slot_value(const Frame *frame, const Slot *slot)
 {
     const Generator *generator = frame->generator;
-    LLVMValueRef word =
-        LLVMBuildLoad2(generator->builder, generator->word, llvm_word_address(frame, slot), slot->name);
+    LLVMValueRef word = LLVMBuildLoad2(generator->builder, generator->word,
+                                       llvm_word_address(frame, slot), slot->name);
     if (slot->bits == 32)
         return word;
     word = LLVMBuildLShr(generator->builder, word, int_value(frame, (int32_t)slot->shift), "");
@@ -139,7 +140,8 @@ static LLVMValueRef table_entry(const Generator *generator, const Table *table, 
     LLVMValueRef data = generator->tables[table->place];
     LLVMTypeRef element = LLVMGetElementType(LLVMGlobalGetValueType(data));
     /* Apart, a constant offset becomes part of the address. */
-    if (LLVMGetInstructionOpcode(index) == LLVMAdd && LLVMIsAConstantInt(LLVMGetOperand(index, 1)) != NULL) {
+    if (LLVMGetInstructionOpcode(index) == LLVMAdd &&
+        LLVMIsAConstantInt(LLVMGetOperand(index, 1)) != NULL) {
         data = llvm_address(generator, data, element, LLVMGetOperand(index, 1), element);
         index = LLVMGetOperand(index, 0);
     }
@@ -174,7 +176,8 @@ static LLVMValueRef range_test(const Frame *frame, const Term *term, LLVMValueRe
         return LLVMBuildICmp(builder, LLVMIntSGT, value, int_value(frame, term->low - 1), "");
     LLVMValueRef offset = LLVMBuildSub(builder, value, int_value(frame, term->low), "");
     return LLVMBuildICmp(builder, LLVMIntULE, offset,
-                         int_value(frame, (int32_t)((uint32_t)term->high - (uint32_t)term->low)), "");
+                         int_value(frame, (int32_t)((uint32_t)term->high - (uint32_t)term->low)),
+                         "");
 }
 
 static LLVMValueRef intrinsic(const Frame *frame, const char *name, LLVMValueRef value)
@@ -183,7 +186,8 @@ static LLVMValueRef intrinsic(const Frame *frame, const char *name, LLVMValueRef
     LLVMTypeRef type = LLVMTypeOf(value);
     LLVMValueRef function = LLVMGetIntrinsicDeclaration(
         generator->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
-    return LLVMBuildCall2(generator->builder, LLVMGlobalGetValueType(function), function, &value, 1, "");
+    return LLVMBuildCall2(generator->builder, LLVMGlobalGetValueType(function), function, &value, 1,
+                          "");
 }
 
 /* Spelled out, because llvm.floor is a library call on a processor without SSE4. Adding and taking
@@ -197,9 +201,11 @@ static LLVMValueRef floor_quotient(const Frame *frame, LLVMValueRef left, LLVMVa
     LLVMValueRef whole = spread(frame, LLVMConstReal(one, 0x1p52));
     LLVMValueRef quotient = LLVMBuildFDiv(builder, LLVMBuildFPExt(builder, left, wide, ""),
                                           LLVMBuildFPExt(builder, right, wide, ""), "");
-    LLVMValueRef shift = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, quotient, zero, ""),
-                                         spread(frame, LLVMConstReal(one, -0x1p52)), whole, "");
-    LLVMValueRef near = LLVMBuildFSub(builder, LLVMBuildFAdd(builder, quotient, shift, ""), shift, "");
+    LLVMValueRef shift =
+        LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOLT, quotient, zero, ""),
+                        spread(frame, LLVMConstReal(one, -0x1p52)), whole, "");
+    LLVMValueRef near =
+        LLVMBuildFSub(builder, LLVMBuildFAdd(builder, quotient, shift, ""), shift, "");
     LLVMValueRef excess =
         LLVMBuildUIToFP(builder, LLVMBuildFCmp(builder, LLVMRealOGT, near, quotient, ""), wide, "");
     LLVMValueRef is_small =
@@ -240,7 +246,8 @@ static LLVMValueRef binary_value(const Frame *frame, const Term *term, LLVMValue
 static LLVMValueRef compound_value(const Frame *frame, const Term *term, LLVMValueRef *operands)
 {
     LLVMBuilderRef builder = frame->generator->builder;
-    LLVMTypeRef type = widened(frame, llvm_type(frame->generator, term->type == TYPE_VOID ? TYPE_INT : term->type));
+    LLVMTypeRef type = widened(
+        frame, llvm_type(frame->generator, term->type == TYPE_VOID ? TYPE_INT : term->type));
     switch (term->kind) {
     case TERM_TABLE:
         return table_value(frame, term, operands[0]);
@@ -259,8 +266,9 @@ static LLVMValueRef compound_value(const Frame *frame, const Term *term, LLVMVal
     case TERM_TO_FLOAT:
         return LLVMBuildSIToFP(builder, operands[0], type, "");
     case TERM_TO_INT:
-        return term->operands[0]->type == TYPE_BOOL ? LLVMBuildZExt(builder, operands[0], type, "")
-                                                    : LLVMBuildFPToSI(builder, operands[0], type, "");
+        return term->operands[0]->type == TYPE_BOOL
+                   ? LLVMBuildZExt(builder, operands[0], type, "")
+                   : LLVMBuildFPToSI(builder, operands[0], type, "");
     default:
         for (int32_t i = 1; i < term->operand_count; i++)
             operands[0] = binary_value(frame, term, operands[0], operands[i]);
@@ -293,16 +301,20 @@ static LLVMValueRef set_test(const Frame *frame, const Term *set)
         return NULL;
     uint32_t members = 0;
     for (int32_t i = 0; i < set->operand_count; i++) {
-        for (int64_t value = MAX(set->operands[i]->low, low); value <= MIN(set->operands[i]->high, high); value++)
+        for (int64_t value = MAX(set->operands[i]->low, low);
+             value <= MIN(set->operands[i]->high, high); value++)
             members |= UINT32_C(1) << (value - low);
     }
     LLVMBuilderRef builder = frame->generator->builder;
     LLVMValueRef value = input_value(frame, set->operands[0]->operands[0]);
     LLVMValueRef least = int_value(frame, (int32_t)low);
     LLVMValueRef greatest = int_value(frame, (int32_t)high);
-    value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGT, value, least, ""), value, least, "");
-    value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSLT, value, greatest, ""), value, greatest, "");
-    LLVMValueRef bits = LLVMBuildLShr(builder, int_value(frame, (int32_t)members), LLVMBuildSub(builder, value, least, ""), "");
+    value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGT, value, least, ""), value,
+                            least, "");
+    value = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSLT, value, greatest, ""), value,
+                            greatest, "");
+    LLVMValueRef bits = LLVMBuildLShr(builder, int_value(frame, (int32_t)members),
+                                      LLVMBuildSub(builder, value, least, ""), "");
     return LLVMBuildIsNotNull(builder, LLVMBuildAnd(builder, bits, int_value(frame, 1), ""), "");
 }
 
@@ -321,9 +333,9 @@ LLVMValueRef llvm_term(const Frame *frame, const Term *term)
         return slot_value(frame, term->slot);
     case TERM_LOCAL: {
         LLVMValueRef local = frame->locals[term->local->place];
-        return frame->is_worked_in
-                   ? local
-                   : LLVMBuildLoad2(generator->builder, llvm_type(generator, term->type), local, "");
+        return frame->is_worked_in ? local
+                                   : LLVMBuildLoad2(generator->builder,
+                                                    llvm_type(generator, term->type), local, "");
     }
     default: {
         LLVMValueRef *operands = ARENA_ARRAY(generator->arena, LLVMValueRef, term->operand_count);

@@ -28,17 +28,17 @@ bool observation_has_bucket_names(const Observation *observation)
 static Export *add(Listing *listing, const char *name, Signature signature, Routine *routine,
                    const char *doc)
 {
-    Export export = {
-        .name = listing->instance == EVERY_INSTANCE
-                    ? name
-                    : arena_printf(listing->arena, "%d_%s", listing->instance, name),
-        .instance = listing->instance,
-        .origin = listing->origin != NULL ? listing->origin
-                                          : arena_printf(listing->arena, "the function '%s'", name),
-        .doc = doc,
-        .signature = signature,
-        .parameter = routine->parameter_count > 0 ? routine->locals->name : NULL,
-        .routine = routine};
+    Export export = {.name = listing->instance == EVERY_INSTANCE
+                                 ? name
+                                 : arena_printf(listing->arena, "%d_%s", listing->instance, name),
+                     .instance = listing->instance,
+                     .origin = listing->origin != NULL
+                                   ? listing->origin
+                                   : arena_printf(listing->arena, "the function '%s'", name),
+                     .doc = doc,
+                     .signature = signature,
+                     .parameter = routine->parameter_count > 0 ? routine->locals->name : NULL,
+                     .routine = routine};
     g_array_append_val(listing->exports, export);
     return &g_array_index(listing->exports, Export, listing->exports->len - 1);
 }
@@ -46,7 +46,7 @@ static Export *add(Listing *listing, const char *name, Signature signature, Rout
 static Routine *giving(Arena *arena, const char *name, const Term *value)
 {
     Cursor at = build_routine(arena, name, value->type);
- at.routine->is_one_term = true;
+    at.routine->is_one_term = true;
     build_return(at, value);
     return at.routine;
 }
@@ -79,8 +79,9 @@ static Routine *bucketing(Listing *listing, int32_t number)
     const Observation *observation = &interface->observations[number];
     if (observation->edges == NULL)
         return giving(arena, "bucket",
-                      term_wrapping(arena, TERM_SUBTRACT, lower_sanitized(listing->vocabulary, number),
-                                  term_int(arena, observation->low)));
+                      term_wrapping(arena, TERM_SUBTRACT,
+                                    lower_sanitized(listing->vocabulary, number),
+                                    term_int(arena, observation->low)));
     /* An even bucket may be empty at either end of the range, where no input must reach it. */
     Ranks all = observation_ranks(observation);
     BtqValue *values = ARENA_ARRAY(arena, BtqValue, observation->bucket_count);
@@ -107,7 +108,8 @@ static void add_observation(Listing *listing, int32_t number)
     if (observation->bucket_count < 2 && !observation_has_bucket_names(observation))
         return;
     listing->origin = arena_printf(arena, "the observation '%s'", name);
-    add(listing, arena_printf(arena, "%s_bucket", name), SIGNATURE_BUCKET, bucketing(listing, number),
+    add(listing, arena_printf(arena, "%s_bucket", name), SIGNATURE_BUCKET,
+        bucketing(listing, number),
         arena_printf(arena, "The number of the bucket that `%s` is in, from 0 to %lld.", name,
                      (long long)observation->bucket_count - 1));
     if (!observation_has_bucket_names(observation))
@@ -203,7 +205,8 @@ static void add_leaves(Listing *listing, const Outline *outline, const Tree *tre
         looking_up(arena, "leaf", actions, count, NO_ACTION), NULL);
     add(listing, "leaf_line", SIGNATURE_LOOK_UP, looking_up(arena, "leaf", lines, count, 0),
         "The leaf's line in the tree's source, or 0.");
-    set_texts(add(listing, "leaf_label", SIGNATURE_TEXT, looking_up(arena, "leaf", places, count, 0),
+    set_texts(add(listing, "leaf_label", SIGNATURE_TEXT,
+                  looking_up(arena, "leaf", places, count, 0),
                   "The nearest label above the leaf, or else the name of the tree that it is in."),
               labels, g_hash_table_size(known));
 }
@@ -230,9 +233,9 @@ static bool add_tree(Listing *listing, const Tree *tree, GError **error)
     Routine *decide = lower_probe(outline, PROBE_ACTION);
     QuickProbe quick = quick_probe(vocabulary, decide);
     decide = quick.single != NULL ? quick.single : decide;
-    add(listing, "decide", SIGNATURE_DECIDE, decide, "The first action that a fresh tick would try.");
-    add(listing, "decide_many", SIGNATURE_DECIDE_MANY, decide,
-        "The same for many agents at once.")
+    add(listing, "decide", SIGNATURE_DECIDE, decide,
+        "The first action that a fresh tick would try.");
+    add(listing, "decide_many", SIGNATURE_DECIDE_MANY, decide, "The same for many agents at once.")
         ->wide = quick.wide;
     add(listing, "tick", SIGNATURE_TICK, ticker.tick,
         arena_printf(listing->arena,
@@ -267,7 +270,8 @@ static void link_agent(Arena *arena, ModuleAgent *agent, Export *exports)
             exports[i].wide = NULL;
     }
     agent->wide_table_count = unit->tables->len - agent->table_count;
-    agent->routines = arena_copy(arena, unit->routines->pdata, agent->routine_count, sizeof(void *));
+    agent->routines =
+        arena_copy(arena, unit->routines->pdata, agent->routine_count, sizeof(void *));
     agent->tables = arena_copy(arena, unit->tables->pdata, unit->tables->len, sizeof(void *));
     agent->term_count = unit->term_count;
 }

@@ -29,7 +29,7 @@ typedef enum {
 typedef struct {
     /* In C it follows the agent's name and an underscore: "hp_is_low", "decide", "1_decide". */
     const char *name;
-    int32_t instance; /* whose own tree it belongs to, or EVERY_INSTANCE */
+    int32_t instance;   /* whose own tree it belongs to, or EVERY_INSTANCE */
     const char *origin; /* for a message: "the bucket 'low' of 'hp'" */
     const char *doc;    /* may be null, or have several lines */
     Signature signature;

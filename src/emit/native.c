@@ -67,7 +67,8 @@ static GBytes *link_in(const char *folder, const char *path, const Target *targe
                        GError **error)
 {
     g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *name = g_strconcat("./", strcmp(base, OBJECT_NAME) == 0 ? "lib" : "", base, NULL);
+    g_autofree char *name =
+        g_strconcat("./", strcmp(base, OBJECT_NAME) == 0 ? "lib" : "", base, NULL);
     g_autofree char *object_path = g_build_filename(folder, OBJECT_NAME, NULL);
     g_autofree char *library_path = g_build_filename(folder, name, NULL);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
@@ -113,7 +114,8 @@ static bool write_product(const EmitJob *job, const Module *module, const char *
     g_autoptr(GBytes) bytes = product == PRODUCT_LIBRARY_OBJECT
                                   ? link_object(job->path, &target, compiled, error)
                                   : g_bytes_ref(compiled);
-    return bytes != NULL && write_bytes(job->path, bytes, error) && c_write_header(job, module, error);
+    return bytes != NULL && write_bytes(job->path, bytes, error) &&
+           c_write_header(job, module, error);
 }
 
 bool emit_object(const EmitJob *job, GError **error)
@@ -123,7 +125,8 @@ bool emit_object(const EmitJob *job, GError **error)
 
 bool emit_shared(const EmitJob *job, GError **error)
 {
-    return write_product(job, module_new(job, error), job->options->target, PRODUCT_LIBRARY_OBJECT, error);
+    return write_product(job, module_new(job, error), job->options->target, PRODUCT_LIBRARY_OBJECT,
+                         error);
 }
 
 bool emit_llvm(const EmitJob *job, GError **error)

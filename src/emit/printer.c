@@ -19,7 +19,8 @@ const char *print_term(Printer *printer, const Term *term)
 static const char *enclosed(Printer *printer, const Term *term, unsigned loosest)
 {
     Phrase phrase = phrase_of(printer, term);
-    return phrase.binding <= loosest ? phrase.text : arena_printf(printer->arena, "(%s)", phrase.text);
+    return phrase.binding <= loosest ? phrase.text
+                                     : arena_printf(printer->arena, "(%s)", phrase.text);
 }
 
 const char *print_operand(Printer *printer, const Term *term)
@@ -43,8 +44,9 @@ const char *print_pattern(Printer *printer, const char *pattern, const Term *ter
 
 static const char *compared(Printer *printer, const Term *within, const char *sign, int32_t bound)
 {
-    return arena_printf(printer->arena, "%s %s %s", print_operand(printer, within->operands[0]), sign,
-                        print_operand(printer, term_meaning(printer->arena, within->meaning, bound)));
+    return arena_printf(
+        printer->arena, "%s %s %s", print_operand(printer, within->operands[0]), sign,
+        print_operand(printer, term_meaning(printer->arena, within->meaning, bound)));
 }
 
 static Phrase range_test(Printer *printer, const Term *term)
@@ -84,9 +86,9 @@ static Phrase joined(Printer *printer, const Term *term, const char *joint)
 static Phrase phrase_of(Printer *printer, const Term *term)
 {
     static const char *const patterns[] = {
-        [TERM_EQUAL] = "$1 == $2",   [TERM_LESS] = "$1 < $2",     [TERM_LESS_EQUAL] = "$1 <= $2",
-        [TERM_ADD] = "$1 + $2",      [TERM_SUBTRACT] = "$1 - $2", [TERM_MULTIPLY] = "$1 * $2",
-        [TERM_DIVIDE] = "$1 / $2",   [TERM_BIT_AND] = "$1 & $2",  [TERM_BIT_XOR] = "$1 ^ $2"};
+        [TERM_EQUAL] = "$1 == $2", [TERM_LESS] = "$1 < $2",     [TERM_LESS_EQUAL] = "$1 <= $2",
+        [TERM_ADD] = "$1 + $2",    [TERM_SUBTRACT] = "$1 - $2", [TERM_MULTIPLY] = "$1 * $2",
+        [TERM_DIVIDE] = "$1 / $2", [TERM_BIT_AND] = "$1 & $2",  [TERM_BIT_XOR] = "$1 ^ $2"};
     const Dialect *dialect = printer->dialect;
     Phrase own = dialect->term(printer, term);
     if (own.text != NULL)

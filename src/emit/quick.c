@@ -10,7 +10,7 @@ enum {
     BRANCH_COST = 16, /* of one test, with its share of mispredictions */
     SAMPLES = 64,
     LANES = 8,
- LOOK_UP = 2,
+    LOOK_UP = 2,
     WIDE_LOOK_UP = 5, /* which is done lane by lane */
     LONGEST_CHAIN = 2000,
     MOST_ENTRIES = 1 << 18,
@@ -64,7 +64,8 @@ static bool fill_table(Candidates *candidates)
     if (axes->has_overflowed || entry_count > MIN(MOST_ENTRIES, 16 * tests * tests + 512))
         return false;
     candidates->entry_count = (size_t)entry_count;
-    candidates->entries = ARENA_ARRAY(candidates->vocabulary->arena, int32_t, candidates->entry_count);
+    candidates->entries =
+        ARENA_ARRAY(candidates->vocabulary->arena, int32_t, candidates->entry_count);
     for (size_t entry = 0; entry < candidates->entry_count; entry++) {
         if (axes->tests_made > MOST_TESTS_TO_FILL)
             return false;
@@ -138,7 +139,8 @@ static const Term *table_result(Cursor at, const Candidates *candidates)
     const Term *state = build_variable(at, "state", term_int(arena, 0));
     for (int32_t i = axes->count - 1; i >= 0; i--) {
         const Cuts *cuts = &axes->list[i].cuts;
-        const Term *higher = term_binary(arena, TERM_MULTIPLY, state, term_int(arena, cuts->count + 1));
+        const Term *higher =
+            term_binary(arena, TERM_MULTIPLY, state, term_int(arena, cuts->count + 1));
         build_set(at, state,
                   term_binary(arena, TERM_ADD, i + 1 == axes->count ? term_int(arena, 0) : higher,
                               cuts_rank(candidates->vocabulary, at, cuts)));

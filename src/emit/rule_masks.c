@@ -2,7 +2,12 @@
  * rule has been ruled out, and the order of the list says so already. */
 #include "emit/rule_masks.h"
 
-enum { WORD_BITS = 32, MOST_RULES = 64 * WORD_BITS, MOST_DEMANDS = 32 * MOST_RULES, LONGEST_PATH = 256 };
+enum {
+    WORD_BITS = 32,
+    MOST_RULES = 64 * WORD_BITS,
+    MOST_DEMANDS = 32 * MOST_RULES,
+    LONGEST_PATH = 256
+};
 
 /* Multiplying a single bit by this de Bruijn sequence leaves another number in the top five. */
 #define BIT_SPREADER UINT32_C(0x077CB531)
@@ -113,13 +118,15 @@ static void apply_axis(Vocabulary *vocabulary, Cursor at, RuleMasks *masks, Axis
 {
     Arena *arena = at.arena;
     int32_t words = word_count(masks);
-    const Term *row = build_let(
-        at, "row",
-        term_binary(arena, TERM_MULTIPLY, cuts_rank(vocabulary, at, &axis->cuts), term_int(arena, words)));
+    const Term *row =
+        build_let(at, "row",
+                  term_binary(arena, TERM_MULTIPLY, cuts_rank(vocabulary, at, &axis->cuts),
+                              term_int(arena, words)));
     Table *table = table_new(arena, "rules_allowed", TYPE_INT, masks_of_axis(masks, axis),
                              (size_t)words * (size_t)(axis->cuts.count + 1));
     for (int32_t word = 0; word < words; word++) {
-        const Term *mask = term_entry(arena, table, term_binary(arena, TERM_ADD, row, term_int(arena, word)));
+        const Term *mask =
+            term_entry(arena, table, term_binary(arena, TERM_ADD, row, term_int(arena, word)));
         if (open[word] == NULL)
             open[word] = build_variable(at, "open", mask);
         else

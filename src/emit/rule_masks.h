@@ -1,6 +1,6 @@
 /* A graph of choices as a list of rules, a bit for each. An axis's rank picks a mask of the rules
- * that it allows; the first bit left in all the masks is the rule that applies. The tables are small
- * however many inputs there are, and 32 rules cost about as much as one. */
+ * that it allows; the first bit left in all the masks is the rule that applies. The tables are
+ * small however many inputs there are, and 32 rules cost about as much as one. */
 #ifndef BTQC_EMIT_RULE_MASKS_H
 #define BTQC_EMIT_RULE_MASKS_H
 

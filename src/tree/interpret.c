@@ -41,6 +41,7 @@ struct Interpreter {
     FiredLeaf fired;
     const BtqValue *inputs;
     const BtqProgramHost *host;
+    const InterpreterWatcher *watcher;
 };
 
 typedef struct {
@@ -356,12 +357,22 @@ static BtqStatus tick(Interpreter *interpreter, Task *task)
 {
     if (!task->is_running)
         task->started = interpreter->now;
+    const InterpreterWatcher *watcher = interpreter->watcher;
+    if (watcher != NULL)
+        watcher->enter(watcher->user, task->node);
     BtqStatus status = tick_node(interpreter, task);
+    if (watcher != NULL)
+        watcher->leave(watcher->user, task->node, status);
     if (status == BTQ_RUNNING)
         task->is_running = true;
     else
         reset(interpreter, task);
     return status;
+}
+
+void interpreter_watch(Interpreter *interpreter, const InterpreterWatcher *watcher)
+{
+    interpreter->watcher = watcher;
 }
 
 void interpreter_seed(Interpreter *interpreter, uint32_t seed)

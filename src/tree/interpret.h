@@ -14,6 +14,16 @@ Interpreter *interpreter_new(Arena *arena, const Interface *interface, const Nod
 
 void interpreter_seed(Interpreter *interpreter, uint32_t seed);
 
+/* Hears of each node before and after it is ticked. A subtree's name is not a node here. */
+typedef struct {
+    void (*enter)(void *user, const Node *node);
+    void (*leave)(void *user, const Node *node, BtqStatus status);
+    void *user;
+} InterpreterWatcher;
+
+/* The watcher must last as long as the interpreter is ticked. */
+void interpreter_watch(Interpreter *interpreter, const InterpreterWatcher *watcher);
+
 /* `inputs` are raw, one per observation. */
 BtqStatus interpreter_tick(Interpreter *interpreter, const BtqValue *inputs,
                            const BtqProgramHost *host);

@@ -75,7 +75,8 @@ static void pass_time(const Lowering *lowering, Cursor at, const Term *ticks)
         const Term *left = term_slot(arena, &item->slot);
         build_store(at, &item->slot,
                     term_choose(arena, term_binary(arena, TERM_LESS, ticks, left),
-                                term_binary(arena, TERM_SUBTRACT, left, ticks), term_int(arena, 0)));
+                                term_binary(arena, TERM_SUBTRACT, left, ticks),
+                                term_int(arena, 0)));
     }
 }
 
@@ -90,7 +91,7 @@ static void lower_root(Site site)
     if (lowering->has_rolled)
         build_store(site.at, lowering->seed,
                     term_wrapping(arena, TERM_ADD, term_slot(arena, lowering->seed),
-                                term_int(arena, (int32_t)SEED_STEP)));
+                                  term_int(arena, (int32_t)SEED_STEP)));
     build_return(site.at, site.status);
 
     Steps timing = {0};
@@ -195,7 +196,7 @@ Routine *lower_probe(const Outline *outline, Probe probe)
     lowering.probe = probe;
     Site site = open_routine(&lowering, probe == PROBE_ACTION ? "decide" : "first_leaf");
     lower_node(site, outline->root);
-    build_return(site.at, term_meaning(site.arena,
-                                       probe == PROBE_ACTION ? MEANS_ACTION : MEANS_NUMBER, -1));
+    build_return(site.at,
+                 term_meaning(site.arena, probe == PROBE_ACTION ? MEANS_ACTION : MEANS_NUMBER, -1));
     return site.at.routine;
 }

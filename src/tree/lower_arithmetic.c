@@ -96,9 +96,9 @@ static const Term *modulo_int(const Helper *helper)
     const Term *quotient =
         lower_arithmetic(helper->vocabulary, OPERATION_FLOOR_DIVIDE, helper->a, helper->b);
     const Term *zero = number(helper, 0);
-    return choose(helper, equal(helper, helper->b, zero), zero,
-                  apply(helper, TERM_SUBTRACT, helper->a,
-                        apply(helper, TERM_MULTIPLY, quotient, helper->b)));
+    return choose(
+        helper, equal(helper, helper->b, zero), zero,
+        apply(helper, TERM_SUBTRACT, helper->a, apply(helper, TERM_MULTIPLY, quotient, helper->b)));
 }
 
 /* Long division, in which every subtraction is exact. */
@@ -127,8 +127,8 @@ static const Term *modulo_float(const Helper *helper)
     const Term *zero = number(helper, 0);
     const Term *rest = build_variable(at, "rest", operate(helper, OPERATION_ABS, helper->a));
     const Term *size = build_let(at, "size", operate(helper, OPERATION_ABS, helper->b));
-    const Term *is_defined = term_and(arena, less(helper, rest, term_float(arena, INFINITY)),
-                                      less(helper, zero, size));
+    const Term *is_defined =
+        term_and(arena, less(helper, rest, term_float(arena, INFINITY)), less(helper, zero, size));
     build_return(build_if(at, term_not(arena, is_defined)),
                  term_unary(arena, TERM_SQUARE_ROOT, number(helper, -1)));
     reduce(helper, rest, size);
@@ -244,7 +244,7 @@ const Term *lower_arithmetic(Vocabulary *vocabulary, Operation operation, const 
         return term_binary(arena, TERM_DIVIDE, left, right);
     case OPERATION_NEGATE:
         return term_wrapping(arena, TERM_MULTIPLY, left,
-                           is_float ? term_float(arena, -1) : term_int(arena, -1));
+                             is_float ? term_float(arena, -1) : term_int(arena, -1));
     case OPERATION_SQRT:
         return term_unary(arena, TERM_SQUARE_ROOT, left);
     default:
@@ -259,8 +259,9 @@ static void fold_high_bits(Cursor at, const Term *bits, int32_t shift, int32_t f
 {
     const Term *high = term_binary(at.arena, TERM_SHIFT_RIGHT, bits, term_int(at.arena, shift));
     build_set(at, bits,
-              term_wrapping(at.arena, TERM_MULTIPLY, term_binary(at.arena, TERM_BIT_XOR, bits, high),
-                          term_int(at.arena, factor)));
+              term_wrapping(at.arena, TERM_MULTIPLY,
+                            term_binary(at.arena, TERM_BIT_XOR, bits, high),
+                            term_int(at.arena, factor)));
 }
 
 /* The finalizer of MurmurHash3. */

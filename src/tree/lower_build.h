@@ -27,7 +27,8 @@ const Term *term_local(Arena *arena, Local *local);
 const Term *term_slot(Arena *arena, const Slot *slot);
 
 /* `values` must live as long as the arena. */
-Table *table_new(Arena *arena, const char *name, TypeKind type, const int32_t *values, size_t count);
+Table *table_new(Arena *arena, const char *name, TypeKind type, const int32_t *values,
+                 size_t count);
 const Term *term_entry(Arena *arena, Table *table, const Term *index);
 
 /* An entry of a new table of ints. */

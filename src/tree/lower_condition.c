@@ -157,8 +157,9 @@ static const Term *lower_threshold(Vocabulary *vocabulary, const Condition *cond
         test = int_within(vocabulary, input, is_equality ? bound.integer : INT32_MIN,
                           (int64_t)bound.integer - is_strict);
     }
-    return operation == OPERATION_NOT_EQUAL || operation >= OPERATION_GREATER ? term_not(arena, test)
-                                                                              : test;
+    return operation == OPERATION_NOT_EQUAL || operation >= OPERATION_GREATER
+               ? term_not(arena, test)
+               : test;
 }
 
 static const Term *lower_part(Vocabulary *vocabulary, const Condition *condition, int depth);
@@ -204,6 +205,5 @@ static const Term *lower_part(Vocabulary *vocabulary, const Condition *condition
 
 const Term *lower_condition(Vocabulary *vocabulary, const Condition *condition)
 {
-    return condition == NULL ? term_bool(true)
-                             : lower_part(vocabulary, condition, 0);
+    return condition == NULL ? term_bool(true) : lower_part(vocabulary, condition, 0);
 }

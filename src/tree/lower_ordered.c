@@ -33,7 +33,8 @@ static const Term *roll_fraction(Site site, const Ordering *ordering)
     build_set(site.at, ordering->roll,
               term_binary(arena, TERM_ADD, ordering->roll, term_int(arena, 1)));
     const Term *key = lower_scramble(vocabulary, term_slot(arena, site.lowering->seed));
-    const Term *bits = lower_scramble(vocabulary, term_wrapping(arena, TERM_ADD, key, ordering->roll));
+    const Term *bits =
+        lower_scramble(vocabulary, term_wrapping(arena, TERM_ADD, key, ordering->roll));
     const Term *high = term_binary(arena, TERM_SHIFT_RIGHT, bits, term_int(arena, 8));
     return term_binary(arena, TERM_DIVIDE, term_unary(arena, TERM_TO_FLOAT, high),
                        term_float(arena, 0x1p24F));
@@ -54,7 +55,8 @@ static void pick_at_random(Site site, const Ordering *ordering)
     for (int32_t i = 0; i < ordering->count; i++) {
         Cursor at = build_if(site.at, term_and(arena, is_untried(arena, ordering, i), is_ahead));
         build_set(at, ordering->pick, term_int(arena, i));
-        build_set(at, point, term_binary(arena, TERM_SUBTRACT, point, term_float(arena, weights[i])));
+        build_set(at, point,
+                  term_binary(arena, TERM_SUBTRACT, point, term_float(arena, weights[i])));
     }
 }
 
@@ -69,9 +71,9 @@ static const Term *mean_difference(Site site, const NearPoint *point, const floa
         int32_t observation = point->values[i].observation;
         if (seen[observation] == NULL) {
             const Term *value = lower_sanitized(vocabulary, observation);
-            seen[observation] =
-                build_let(site.at, "value",
-                          value->type == TYPE_FLOAT ? value : term_unary(arena, TERM_TO_FLOAT, value));
+            seen[observation] = build_let(
+                site.at, "value",
+                value->type == TYPE_FLOAT ? value : term_unary(arena, TERM_TO_FLOAT, value));
         }
         const Term *difference = term_binary(arena, TERM_SUBTRACT, seen[observation],
                                              term_float(arena, (float)point->values[i].value));
@@ -158,10 +160,10 @@ void lower_ordered(Site site, const Shape *shape)
     for (int32_t i = 0; i < word_count; i++) {
         int32_t bits = MIN(count - i * WORD_BITS, WORD_BITS);
         slots[i] = site_take_counter(&site, UINT32_MAX >> (WORD_BITS - bits));
-        ordering.tried[i] = build_variable(
-            site.at, "tried",
-            term_choose(arena, lane_is_inside(site, shape), term_slot(arena, slots[i]),
-                        term_int(arena, 0)));
+        ordering.tried[i] =
+            build_variable(site.at, "tried",
+                           term_choose(arena, lane_is_inside(site, shape),
+                                       term_slot(arena, slots[i]), term_int(arena, 0)));
     }
     for (int32_t i = 0; i < count; i++)
         build_set(build_if(site.at, lane_is_inside(site, shape->children[i])), ordering.pick,

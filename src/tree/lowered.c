@@ -116,8 +116,8 @@ unsigned table_bits(const Table *table)
 
 static void link_term(Unit *unit, Routine *routine, const Term *term)
 {
- unit->term_count++;
- switch (term->kind) {
+    unit->term_count++;
+    switch (term->kind) {
     case TERM_INPUT:
         routine->uses |= USES_INPUTS;
         routine->inputs_read |= UINT64_C(1) << term->number;
@@ -147,7 +147,7 @@ static void link_term(Unit *unit, Routine *routine, const Term *term)
 static void link_steps(Unit *unit, Routine *routine, const Steps *steps)
 {
     for (const Step *step = steps->first; step != NULL; step = step->next) {
-        
+
         if (step->kind == STEP_SET_SLOT)
             routine->uses |= USES_MEMORY | CHANGES_MEMORY;
         else if (step->kind == STEP_HALT)

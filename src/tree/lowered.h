@@ -55,10 +55,10 @@ typedef enum {
     /* Observation `number` as it was when the host called: raw, so perhaps out of range or a NaN.
      * An enum is an int. */
     TERM_INPUT,
-    TERM_LOCAL,     /* `local` */
-    TERM_SLOT,      /* `slot` */
-    TERM_TABLE,     /* `table` at [0] */
-    TERM_CALL,      /* `routine`, with the operands as its arguments */
+    TERM_LOCAL, /* `local` */
+    TERM_SLOT,  /* `slot` */
+    TERM_TABLE, /* `table` at [0] */
+    TERM_CALL,  /* `routine`, with the operands as its arguments */
     /* The host runs action [0] and gives its answer, which may be any int. [1] is the leaf's
      * number, which only the simulator is told. */
     TERM_RUN,
@@ -92,7 +92,7 @@ struct Term {
     TermKind kind;
     TypeKind type; /* void, bool, int or float */
     Meaning meaning;
- bool may_wrap; /* of a sum, difference or product of ints; without it, the result fits */
+    bool may_wrap; /* of a sum, difference or product of ints; without it, the result fits */
     int32_t operand_count;
     const Term *const *operands;
     union {
@@ -158,8 +158,9 @@ struct Routine {
     int32_t parameter_count;
     Steps body;
     bool is_kept_apart; /* a part of a large tree, not to be merged with the others */
-    bool is_one_term; /* an export's that only returns a term, which is printed in place of a call */
- bool only_clears; /* its stores must not become a call of memset */
+    bool
+        is_one_term; /* an export's that only returns a term, which is printed in place of a call */
+    bool only_clears; /* its stores must not become a call of memset */
     /* The rest is filled in by linking. */
     bool is_linked;
     int32_t place; /* in the unit's list */

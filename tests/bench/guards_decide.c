@@ -55,7 +55,8 @@ static void fill(Crowd *crowd, bool is_unchanging)
 {
     uint64_t dice = 1;
     for (size_t i = 0; i < AGENTS; i++) {
-        npc_inputs in = crowd->rows[i] = is_unchanging && i > 0 ? crowd->rows[0] : random_inputs(&dice);
+        npc_inputs in = crowd->rows[i] =
+            is_unchanging && i > 0 ? crowd->rows[0] : random_inputs(&dice);
         crowd->hp[i] = in.hp;
         crowd->ammo[i] = in.ammo;
         crowd->range[i] = in.range;

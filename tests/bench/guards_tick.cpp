@@ -153,11 +153,11 @@ Node *build(Agent &agent)
     Node *heal = act(NPC_HEAL);
     Node *shoot = act(NPC_SHOOT);
 #endif
-    return composite<Selector>({WHEN(in.hp < 33 && in.seen, act(NPC_FLEE)),
-                                WHEN(in.hp < 66 && in.covered, heal),
-                                WHEN(in.seen && in.range < 0.25F, act(NPC_STRIKE)),
-                                WHEN(in.seen && in.ammo > 2, shoot), WHEN(in.ammo < 5, act(NPC_RELOAD)),
-                                WHEN(in.target >= NPC_TARGET_IS_KNIGHT, act(NPC_CHASE)), act(NPC_PATROL)});
+    return composite<Selector>(
+        {WHEN(in.hp < 33 && in.seen, act(NPC_FLEE)), WHEN(in.hp < 66 && in.covered, heal),
+         WHEN(in.seen && in.range < 0.25F, act(NPC_STRIKE)), WHEN(in.seen && in.ammo > 2, shoot),
+         WHEN(in.ammo < 5, act(NPC_RELOAD)),
+         WHEN(in.target >= NPC_TARGET_IS_KNIGHT, act(NPC_CHASE)), act(NPC_PATROL)});
 }
 
 // The best nanoseconds a tick. Inputs are new in each frame, or else each agent keeps its own.
@@ -198,8 +198,9 @@ int main(int count, char **arguments)
         classic.in = in;
         agents[i].root->tick(classic);
     });
-    double ours = best_time(compiled, inputs, count > 2,
-                            [&](size_t i, const npc_inputs *in) { npc_tick(&memories[i], in, &host); });
+    double ours = best_time(compiled, inputs, count > 2, [&](size_t i, const npc_inputs *in) {
+        npc_tick(&memories[i], in, &host);
+    });
     std::printf("%-34s %7.2f %7.2f %6.1fx%s\n", arguments[1], plain, ours, plain / ours,
                 classic.history == compiled.history ? "" : " the actions differ");
     return classic.history != compiled.history;

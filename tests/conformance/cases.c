@@ -182,7 +182,8 @@ int main(int count, char **arguments)
 {
     guint64 agent_count = 0;
     guint64 first_seed = 0;
-    if (count != 4 || !g_ascii_string_to_unsigned(arguments[2], 10, 1, 100000, &agent_count, NULL) ||
+    if (count != 4 ||
+        !g_ascii_string_to_unsigned(arguments[2], 10, 1, 100000, &agent_count, NULL) ||
         !g_ascii_string_to_unsigned(arguments[3], 10, 0, UINT32_MAX, &first_seed, NULL)) {
         fputs("usage: conformance-cases DIR COUNT SEED\n", stderr);
         return 2;

@@ -19,17 +19,27 @@ typedef struct {
     Function memory_size, leaf_count, leaf_line, leaf_action, leaf_label, action_name;
 } Agent;
 
-#define CASE(n) \
-    {{(Function)n##_level_is_low, (Function)n##_level_is_middle, (Function)n##_level_is_high, \
-      (Function)n##_level_is_top, (Function)n##_mood_is_calm, (Function)n##_mood_is_wary, \
-      (Function)n##_mood_is_angry, (Function)n##_speed_is_slow, (Function)n##_speed_is_brisk, \
-      (Function)n##_speed_is_fast}, \
-     {(Function)n##_count_bucket, (Function)n##_level_bucket, (Function)n##_mood_bucket, \
-      (Function)n##_speed_bucket, (Function)n##_angle_bucket}, \
-     (Function)n##_inputs_valid, (Function)n##_decide, (Function)n##_decide_many, (Function)n##_tick, \
-     (Function)n##_abort, (Function)n##_leaf, (Function)n##_seed, (Function)n##_elapse, \
-     (Function)n##_memory_size, (Function)n##_leaf_count, (Function)n##_leaf_line, \
-     (Function)n##_leaf_action, (Function)n##_leaf_label, (Function)n##_action_name},
+#define CASE(n)                                                                                    \
+    {{(Function)n##_level_is_low, (Function)n##_level_is_middle, (Function)n##_level_is_high,      \
+      (Function)n##_level_is_top, (Function)n##_mood_is_calm, (Function)n##_mood_is_wary,          \
+      (Function)n##_mood_is_angry, (Function)n##_speed_is_slow, (Function)n##_speed_is_brisk,      \
+      (Function)n##_speed_is_fast},                                                                \
+     {(Function)n##_count_bucket, (Function)n##_level_bucket, (Function)n##_mood_bucket,           \
+      (Function)n##_speed_bucket, (Function)n##_angle_bucket},                                     \
+     (Function)n##_inputs_valid,                                                                   \
+     (Function)n##_decide,                                                                         \
+     (Function)n##_decide_many,                                                                    \
+     (Function)n##_tick,                                                                           \
+     (Function)n##_abort,                                                                          \
+     (Function)n##_leaf,                                                                           \
+     (Function)n##_seed,                                                                           \
+     (Function)n##_elapse,                                                                         \
+     (Function)n##_memory_size,                                                                    \
+     (Function)n##_leaf_count,                                                                     \
+     (Function)n##_leaf_line,                                                                      \
+     (Function)n##_leaf_action,                                                                    \
+     (Function)n##_leaf_label,                                                                     \
+     (Function)n##_action_name},
 
 static const Agent AGENTS[] = {
 #include "agents.txt"
@@ -172,12 +182,14 @@ static void clear(Host *host)
 
 static void seed(Host *host)
 {
-    ((void (*)(case0_memory *, uint32_t))host->agent->seed)(&host->memory, (uint32_t)get_number(host));
+    ((void (*)(case0_memory *, uint32_t))host->agent->seed)(&host->memory,
+                                                            (uint32_t)get_number(host));
 }
 
 static void elapse(Host *host)
 {
-    ((void (*)(case0_memory *, uint32_t))host->agent->elapse)(&host->memory, (uint32_t)get_number(host));
+    ((void (*)(case0_memory *, uint32_t))host->agent->elapse)(&host->memory,
+                                                              (uint32_t)get_number(host));
 }
 
 static void read_inputs(Host *host)
@@ -210,8 +222,8 @@ static void ask(Host *host)
 
 static void many(Host *host)
 {
-    const case0_columns columns = {host->flags + 1, host->counts + 1, host->levels + 1,
-                                   host->totals + 1, host->moods + 1, host->speeds + 1,
+    const case0_columns columns = {host->flags + 1,  host->counts + 1, host->levels + 1,
+                                   host->totals + 1, host->moods + 1,  host->speeds + 1,
                                    host->angles + 1, host->alerts + 1};
     const int32_t untouched = 99;
     host->actions[host->row_count + 1] = untouched;
@@ -230,9 +242,8 @@ static void tick(Host *host)
         host->answers[i] = get_number(host);
     host->answer_count = 0;
     put(host, "tick");
-    btq_status status =
-        ((btq_status(*)(case0_memory *, const case0_inputs *, const case0_host *))host->agent->tick)(
-            &host->memory, &host->inputs, &callbacks);
+    btq_status status = ((btq_status(*)(case0_memory *, const case0_inputs *, const case0_host *))
+                             host->agent->tick)(&host->memory, &host->inputs, &callbacks);
     load_inputs(host, host->row_count);
     put(host, " =");
     put_number(host, (int32_t)status);
@@ -271,8 +282,8 @@ int main(void)
         char word[3];
         void (*obey)(Host *);
     } commands[] = {{"ag", turn_to_agent}, {"cl", clear}, {"se", seed}, {"in", read_inputs},
-                    {"as", ask}, {"ma", many}, {"ti", tick}, {"le", describe_leaf},
-                    {"ab", abort_tree}, {"el", elapse}};
+                    {"as", ask},           {"ma", many},  {"ti", tick}, {"le", describe_leaf},
+                    {"ab", abort_tree},    {"el", elapse}};
     static Host host;
     for (char first = get(&host); first != 0; first = get(&host)) {
         char second = get(&host);

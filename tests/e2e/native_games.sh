@@ -1,7 +1,7 @@
 # The example games play with a learned tree, and the C++ one takes up another while it runs.
 source "$(dirname "$0")/common.sh"
 
-btqc build "$EXAMPLES/guard.btq" -o out
+btqc build "$EXAMPLES/guard.btq" -o out >/dev/null
 cc -std=c99 -Wall -Wextra -Werror -Iout "$EXAMPLES/c-game/game.c" out/guard.o -o game
 ./game >played.txt
 read -r survived beaten < <(sed -n 's/.*survived \([0-9]*\) .* beat \([0-9]*\) .*/\1 \2/p' played.txt)

@@ -54,7 +54,8 @@ static void compare_ticks(GRand *random, const Behavior *behavior, bool hears_ha
         status = btq_program_tick(program, memory, scratch, inputs, &host);
         g_string_append_printf(got, "%d\n", status);
     }
-    cr_assert_str_eq(got->str, wanted->str, "%s:\n%s\nnot\n%s", interface->name, got->str, wanted->str);
+    cr_assert_str_eq(got->str, wanted->str, "%s:\n%s\nnot\n%s", interface->name, got->str,
+                     wanted->str);
 }
 
 Test(bytecode, ticks_as_the_reference_does)
@@ -71,11 +72,13 @@ Test(bytecode, ticks_as_the_reference_does)
 static bool follows_state(const char *node)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autofree char *text = g_strdup_printf(
-        "agent a { observe x: 0..99 buckets { low < 9, high }; observe y: bool;"
-        " action p; action q requires y; action slow commits; tree main { %s } }", node);
+    g_autofree char *text =
+        g_strdup_printf("agent a { observe x: 0..99 buckets { low < 9, high }; observe y: bool;"
+                        " action p; action q requires y; action slow commits; tree main { %s } }",
+                        node);
     const Behavior *behavior = tree_file_from_text(arena, text)->behaviors;
-    return bytecode_from_tree(arena, behavior->interface, behavior->trees[0]->root, NULL)->follows_state;
+    return bytecode_from_tree(arena, behavior->interface, behavior->trees[0]->root, NULL)
+        ->follows_state;
 }
 
 Test(bytecode, knows_which_trees_follow_the_state)

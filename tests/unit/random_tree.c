@@ -55,11 +55,12 @@ static void put_float(const Author *author, int32_t depth)
 
 static void put_bucket_test(const Author *author)
 {
-    put_form(author,
-             "flag|not flag|alert|not alert|level ~ L|level ~ L|level in {L, L}|level not in {L, L}|"
-             "mood ~ M|mood in {M, M}|speed ~ S|speed ~ S|speed in {slow, fast}|count ~ c|count ~ c|"
-             "count in {c, c, c}",
-             0);
+    put_form(
+        author,
+        "flag|not flag|alert|not alert|level ~ L|level ~ L|level in {L, L}|level not in {L, L}|"
+        "mood ~ M|mood in {M, M}|speed ~ S|speed ~ S|speed in {slow, fast}|count ~ c|count ~ c|"
+        "count in {c, c, c}",
+        0);
 }
 
 static void put_condition(const Author *author, int32_t depth)
@@ -69,10 +70,11 @@ static void put_condition(const Author *author, int32_t depth)
     else if (author->flavor == TREES_SYNTHESIZED || !one_in(author, 3))
         put_bucket_test(author);
     else
-        put_form(author,
-                 "total ~ i|level ~ i|angle ~ f|speed ~ f|i ~ total|total in -2..7|I ~ I|I ~ i|F ~ F|"
-                 "F ~ f|I ~ F|flag == alert|(B) != (B)|(B ? B : B)",
-                 MIN(depth, 2));
+        put_form(
+            author,
+            "total ~ i|level ~ i|angle ~ f|speed ~ f|i ~ total|total in -2..7|I ~ I|I ~ i|F ~ F|"
+            "F ~ f|I ~ F|flag == alert|(B) != (B)|(B ? B : B)",
+            MIN(depth, 2));
 }
 
 /* In a form, a letter that stands alone is replaced: B, I and F by an expression of that type, and
@@ -93,7 +95,8 @@ static void put_letter(const Author *author, char letter, int32_t depth)
     else if (letter == 'F')
         put_float(author, between(author, 0, MAX(depth, 0)));
     else if (letter == 'c')
-        g_string_append_printf(author->text, "%d", between(author, author->count_low, author->count_high));
+        g_string_append_printf(author->text, "%d",
+                               between(author, author->count_low, author->count_high));
     else
         put_one_of(author, constants[(int)letter]);
 }
@@ -130,7 +133,8 @@ static void put_composite(const Author *author, const char *kind, int32_t size)
     if (strcmp(kind, "parallel") == 0)
         g_string_append_printf(author->text, " %d", between(author, 1, count));
     if (one_in(author, 4))
-        put_one_of(author, " \"Stay alive\"| \"a */ b\"| \"why?\?/\"| \"café <&>\"| \"100% $1 #2\"");
+        put_one_of(author,
+                   " \"Stay alive\"| \"a */ b\"| \"why?\?/\"| \"café <&>\"| \"100% $1 #2\"");
     g_string_append(author->text, " {\n");
     for (int32_t i = 0, left = size - 1; i < count; i++) {
         int32_t share = MAX(left / (count - i), 1);
@@ -153,7 +157,8 @@ static void put_composite(const Author *author, const char *kind, int32_t size)
 static void put_leaf(const Author *author)
 {
     if (author->subtree_count > 0 && one_in(author, 6)) {
-        g_string_append_printf(author->text, "part%d", between(author, 0, author->subtree_count - 1));
+        g_string_append_printf(author->text, "part%d",
+                               between(author, 0, author->subtree_count - 1));
     } else if (author->flavor != TREES_SYNTHESIZED && one_in(author, 5)) {
         g_string_append(author->text, "check ");
         put_condition(author, 2);
@@ -177,12 +182,15 @@ static void put_node(const Author *author, int32_t size)
         g_string_append(author->text, " => ");
         put_node(author, size - 1);
     } else if (is_any && one_in(author, size < 6 ? 2 : 4)) {
-        put_one_of(author, "invert |succeed |invert |succeed |repeat 1 |repeat 2 |repeat 3 |retry 2 |"
-                           "retry 4 |once |cooldown 1 |cooldown 3 |cooldown 70000 |timeout 1 |"
-                           "timeout 2 |timeout 5 ");
+        put_one_of(author,
+                   "invert |succeed |invert |succeed |repeat 1 |repeat 2 |repeat 3 |retry 2 |"
+                   "retry 4 |once |cooldown 1 |cooldown 3 |cooldown 70000 |timeout 1 |"
+                   "timeout 2 |timeout 5 ");
         put_node(author, size - 1);
     } else {
-        put_composite(author, composites[is_any ? between(author, 0, G_N_ELEMENTS(composites) - 1) : 0], size);
+        put_composite(author,
+                      composites[is_any ? between(author, 0, G_N_ELEMENTS(composites) - 1) : 0],
+                      size);
     }
 }
 
@@ -199,7 +207,8 @@ static void put_interface(Author *author)
     g_string_append(text, "observe total: int;\nobserve mood: Mood;\nobserve speed: float");
     put_one_of(author, " buckets { slow < 0.0,| buckets { slow <= 0.0,| buckets { slow < -0.5,");
     put_one_of(author, " brisk <= 0.1, fast };\n| brisk < 2.5, fast };\n");
-    g_string_append_printf(text, "observe angle: float buckets %d in -1.0..2.5;\nobserve alert: bool;\n",
+    g_string_append_printf(text,
+                           "observe angle: float buckets %d in -1.0..2.5;\nobserve alert: bool;\n",
                            between(author, 2, 24));
     for (int32_t i = 0; i < RANDOM_ACTION_COUNT; i++) {
         g_string_append_printf(text, "action act%d", i);
@@ -207,7 +216,8 @@ static void put_interface(Author *author)
             g_string_append(text, " requires ");
             put_bucket_test(author);
         }
-        g_string_append(text, author->flavor == TREES_EVERY_NODE && one_in(author, 6) ? " commits;\n" : ";\n");
+        g_string_append(
+            text, author->flavor == TREES_EVERY_NODE && one_in(author, 6) ? " commits;\n" : ";\n");
     }
 }
 
@@ -222,7 +232,8 @@ static void put_agent(Author *author, int32_t number, RandomTrees trees)
     g_string_append_printf(author->text, "agent case%d {\n", number);
     put_interface(author);
     int32_t subtree_count = between(author, 0, 2);
-    for (author->subtree_count = 0; author->subtree_count < subtree_count; author->subtree_count++) {
+    for (author->subtree_count = 0; author->subtree_count < subtree_count;
+         author->subtree_count++) {
         g_string_append_printf(author->text, "tree part%d {\n", author->subtree_count);
         put_node(author, between(author, 1, MIN(most, 6)));
         g_string_append(author->text, "}\n");
@@ -260,7 +271,8 @@ const TreeFile *random_tree_file(Arena *arena, RandomTrees trees)
 
 static BtqValue unusual_input(GRand *random, const Observation *observation)
 {
-    static const float floats[] = {NAN, -NAN, INFINITY, -INFINITY, -0.0F, 3e38F, -3e9F, 1e-42F, 8388607.5F};
+    static const float floats[] = {NAN,   -NAN,  INFINITY, -INFINITY, -0.0F,
+                                   3e38F, -3e9F, 1e-42F,   8388607.5F};
     static const int32_t ints[] = {INT32_MIN, INT32_MAX, -1, 2001, 65536, -51};
     if (observation->type == TYPE_FLOAT)
         return (BtqValue){.real = floats[g_rand_int_range(random, 0, G_N_ELEMENTS(floats))]};
@@ -281,9 +293,12 @@ BtqValue random_input(GRand *random, const Observation *observation)
         return (BtqValue){.real = (float)g_rand_double_range(random, -3, 3)};
     int64_t rank = ints[g_rand_int_range(random, 0, G_N_ELEMENTS(ints))];
     if (is_float)
-        rank = observation_rank(observation, (BtqValue){.real = floats[g_rand_int_range(random, 0, G_N_ELEMENTS(floats))]});
+        rank = observation_rank(
+            observation,
+            (BtqValue){.real = floats[g_rand_int_range(random, 0, G_N_ELEMENTS(floats))]});
     if (way > 4 && observation->bucket_count > 1) {
-        int32_t bucket = g_rand_int_range(random, 1, (int32_t)MIN(observation->bucket_count, INT32_MAX));
+        int32_t bucket =
+            g_rand_int_range(random, 1, (int32_t)MIN(observation->bucket_count, INT32_MAX));
         rank = observation_bucket_ranks(observation, bucket, bucket).first;
     }
     return observation_value(observation, rank + g_rand_int_range(random, -1, 2));

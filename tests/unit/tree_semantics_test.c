@@ -56,13 +56,16 @@ static void expect(const char *node, const char *script, const char *wanted)
     for (int is_bytecode = 0; is_bytecode < 2; is_bytecode++) {
         g_autoptr(GString) trace = g_string_new(NULL);
         for (char **tick = ticks; *tick != NULL; tick++) {
-            BtqValue inputs[] = {{strchr(*tick, 'x') != NULL}, {strchr(*tick, 'y') != NULL},
+            BtqValue inputs[] = {{strchr(*tick, 'x') != NULL},
+                                 {strchr(*tick, 'y') != NULL},
                                  {strchr(*tick, 'h') != NULL ? 100 : 0}};
             Stage stage = {trace, strchr(*tick, ':') + 1};
             BtqProgramHost host = {run, halt, NULL, &stage};
-            BtqStatus status = is_bytecode ? btq_program_tick(program, memory, scratch, inputs, &host)
-                                           : interpreter_tick(interpreter, inputs, &host);
-            g_string_append_printf(trace, "%c%s", STATUS_LETTERS[status], tick[1] != NULL ? ", " : "");
+            BtqStatus status = is_bytecode
+                                   ? btq_program_tick(program, memory, scratch, inputs, &host)
+                                   : interpreter_tick(interpreter, inputs, &host);
+            g_string_append_printf(trace, "%c%s", STATUS_LETTERS[status],
+                                   tick[1] != NULL ? ", " : "");
         }
         cr_expect_str_eq(trace->str, wanted, "%s gives %s, not %s", node, trace->str, wanted);
     }
@@ -143,7 +146,8 @@ Test(semantics, nothing_interrupts_an_action_that_commits)
 
 Test(semantics, nearest_tries_the_most_alike_first)
 {
-    const char *node = "nearest { near(hp = 90, x = true) => a; near(hp = 10) => b; near(hp = 60) => c; }";
+    const char *node =
+        "nearest { near(hp = 90, x = true) => a; near(hp = 10) => b; near(hp = 60) => c; }";
     expect(node, "xh:FFF :FFF h:R :FFS", "a c b F, b c a F, c R, c b a S");
 }
 
@@ -162,10 +166,12 @@ Test(semantics, random_tries_each_child_once_in_weighted_order)
     enum { TRIALS = 20000 };
     int32_t counts[400] = {0};
     for (uint32_t seed = 0; seed < TRIALS / 100; seed++) {
-        Interpreter *interpreter = interpreter_new(arena, behavior->interface, behavior->trees[0]->root, seed);
+        Interpreter *interpreter =
+            interpreter_new(arena, behavior->interface, behavior->trees[0]->root, seed);
         for (int tick = 0; tick < 100; tick++) {
             int32_t order = 0;
-            interpreter_tick(interpreter, (BtqValue[3]){{0}}, &(BtqProgramHost){.run = count_and_fail, .user = &order});
+            interpreter_tick(interpreter, (BtqValue[3]){{0}},
+                             &(BtqProgramHost){.run = count_and_fail, .user = &order});
             counts[order]++;
         }
     }
@@ -183,7 +189,9 @@ static char *complaint_about_chain(int32_t length, size_t width)
     for (int32_t i = 0; i < length; i++)
         node = node_composite(arena, NODE_SELECTOR, (const Node *[]){node, node}, width);
     g_autoptr(GError) error = NULL;
-    return bytecode_from_tree(arena, behavior->interface, node, &error) != NULL ? NULL : g_strdup(error->message);
+    return bytecode_from_tree(arena, behavior->interface, node, &error) != NULL
+               ? NULL
+               : g_strdup(error->message);
 }
 
 Test(semantics, a_tree_that_expands_past_a_limit_is_refused)
