@@ -39,6 +39,7 @@ include src/mine/local.am
 include src/cli/sweep.am
 include examples/local.am
 include src/plan/local.am
+include tests/fuzz/local.am
 include tests/local.am
 
 # The style checks. They read the sources from the top of the clone, so paths are spelled out.

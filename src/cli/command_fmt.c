@@ -1,6 +1,9 @@
 /* btqc fmt: lays specs and trees out in the standard way. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "cli/command.h"
@@ -18,6 +21,19 @@ static char *saved_like(const char *text, const char *original)
     return g_strconcat(g_str_has_prefix(original, mark) ? mark : "", joined, NULL);
 }
 
+/* A link stays a link, and the file keeps its permissions. */
+static bool replace(const char *path, const char *text, GError **error)
+{
+    g_autofree char *target = realpath(path, NULL);
+    struct stat status;
+    if (target == NULL || stat(target, &status) != 0 || access(target, W_OK) != 0)
+        return error_set(error, ERROR_INPUT, "cannot write '%s': %s", path, g_strerror(errno));
+    if (!file_write(target, text, strlen(text), error))
+        return false;
+    (void)chmod(target, status.st_mode & 0777);
+    return true;
+}
+
 static bool format_file(const char *path, bool writes, bool *differs, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -31,11 +47,7 @@ static bool format_file(const char *path, bool writes, bool *differs, GError **e
         return false;
     g_autofree char *saved = saved_like(formatted, original);
     *differs = strcmp(saved, original) != 0;
-    if (!*differs || !writes)
-        return true;
-    /* A link stays a link. */
-    g_autofree char *target = realpath(path, NULL);
-    return file_write(target != NULL ? target : path, saved, strlen(saved), error);
+    return !*differs || !writes || replace(path, saved, error);
 }
 
 static bool run(const Arguments *arguments, Report *report, GError **error)

@@ -111,11 +111,14 @@ static bool is_label(const Checker *checker, const Labels *labels, const Syntax 
     const Syntax *qualifier = syntax->parts[0];
     if (qualifier->kind != SYNTAX_NAME && qualifier->kind != SYNTAX_MEMBER)
         return false;
-    const char *name =
-        labels->observation != NULL ? labels->qualifier : subject_name(labels->subject);
-    return g_strcmp0(qualifier->name.text, name) == 0 &&
-           (is_known || (qualifier->kind == SYNTAX_NAME && named_type(checker, qualifier) == NULL &&
-                         lookup_local(checker, name) == NULL));
+    const Expression *subject = labels->subject;
+    const char *name = labels->observation != NULL ? labels->qualifier : subject_name(subject);
+    if (g_strcmp0(qualifier->name.text, name) != 0)
+        return false;
+    /* A misspelled label is still a label, where the qualifier can mean nothing but the subject. */
+    bool is_own = subject->operand_count == 1 && subject->operands[0]->kind == EXPRESSION_SELF;
+    return is_known ||
+           (is_own && qualifier->kind == SYNTAX_NAME && lookup_local(checker, name) == NULL);
 }
 
 static const Expression *check_label(Checker *checker, const Labels *labels, const Syntax *syntax)

@@ -51,6 +51,7 @@ expect_error 1 '1 file is not formatted' btqc fmt --check mine.btq params.btq
 cmp mine.btq "$formats/untidy.btq"
 expect_json '.changed == ["link.btq"]' btqc fmt link.btq params.btq --json
 diff -u "$formats/tidy.btq" mine.btq
+[ "$(stat -c %a mine.btq)" = 640 ] || fail 'the permissions were lost'
 [ -L link.btq ] || fail 'the link was replaced'
 btqc fmt --check mine.btq windows.btq "$EXAMPLES"/*.btq
 
@@ -60,3 +61,10 @@ cp wrong.btq before.btq
 expect_error 1 "write 'and'" btqc fmt wrong.btq flat.btq
 cmp wrong.btq before.btq
 cmp flat.btq windows.btq
+
+# The editor grammar knows every word that the scanner does.
+jq -r '.patterns[].match // empty' "$SOURCE_ROOT/grammar/vscode/btq.tmLanguage.json" |
+    sed 's/\\b/ /g' >patterns
+for word in $(sed -n 's/^"\([a-z]*\)" .*/\1/p' "$SOURCE_ROOT/grammar/scanner.l"); do
+    grep -qw "$word" patterns || fail "the editor grammar lacks '$word'"
+done

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "emit/export.h"
+#include "lang/format.h"
 #include "random_tree.h"
 #include "same_play.h"
 #include "tree/bind.h"
@@ -49,6 +50,9 @@ Test(print, source_reads_back_as_the_same_trees)
         expect_same_trees(file, back, seed, text);
         g_autofree char *again = tree_file_print(back);
         cr_assert_str_eq(again, text, "seed %u", seed);
+        g_autoptr(Diagnostics) diagnostics = diagnostics_new(back->source);
+        g_autofree char *formatted = format_source(diagnostics, NULL);
+        cr_assert_str_eq(formatted, text, "seed %u\n%s", seed, text);
     }
 }
 
