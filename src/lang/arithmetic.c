@@ -6,8 +6,7 @@
 
 static const char *const DIVISION_BY_ZERO = "division by zero";
 
-/* A double holds every int and every float exactly. */
-static bool compare(Operation operation, double left, double right)
+bool arithmetic_compare(Operation operation, double left, double right)
 {
     switch (operation) {
     case OPERATION_EQUAL:
@@ -25,7 +24,7 @@ static bool compare(Operation operation, double left, double right)
     }
 }
 
-static int64_t apply_to_ints(Operation operation, int32_t first, int32_t second, int32_t third)
+int64_t arithmetic_on_ints(Operation operation, int32_t first, int32_t second, int32_t third)
 {
     int64_t wide = first;
     switch (operation) {
@@ -56,7 +55,7 @@ static int64_t apply_to_ints(Operation operation, int32_t first, int32_t second,
     }
 }
 
-static float apply_to_floats(Operation operation, float first, float second, float third)
+float arithmetic_on_floats(Operation operation, float first, float second, float third)
 {
     switch (operation) {
     case OPERATION_ADD:
@@ -120,16 +119,16 @@ const char *arithmetic_apply(Operation operation, TypeKind kind, const Number *o
         result->real = btq_cell_distance((BtqCell){operands[0].integer, operands[1].integer},
                                          (BtqCell){operands[2].integer, operands[3].integer});
     } else if (operation >= OPERATION_EQUAL && operation <= OPERATION_GREATER_EQUAL) {
-        result->integer = compare(operation, first, second);
+        result->integer = arithmetic_compare(operation, first, second);
     } else if (!is_float) {
-        int64_t exact =
-            apply_to_ints(operation, operands[0].integer, operands[1].integer, operands[2].integer);
+        int64_t exact = arithmetic_on_ints(operation, operands[0].integer, operands[1].integer,
+                                           operands[2].integer);
         if (exact < INT32_MIN || exact > INT32_MAX)
             return "integer overflow";
         result->integer = (int32_t)exact;
     } else {
         float real =
-            apply_to_floats(operation, operands[0].real, operands[1].real, operands[2].real);
+            arithmetic_on_floats(operation, operands[0].real, operands[1].real, operands[2].real);
         if (operation < OPERATION_FLOOR || operation > OPERATION_TRUNCATE)
             result->real = real;
         else if (btq_fits_int(real))

@@ -15,4 +15,12 @@ typedef union {
 const char *arithmetic_apply(Operation operation, TypeKind kind, const Number *operands,
                              Number *result);
 
+/* The parts of that, for callers with their own rules on failure. A double holds every int and
+ * every float exactly. The int result is exact, and needs a divisor other than zero. The float
+ * operations that make an int give it as a float, and OPERATION_TRUNCATE leaves the cutting to the
+ * caller. */
+bool arithmetic_compare(Operation operation, double left, double right);
+int64_t arithmetic_on_ints(Operation operation, int32_t first, int32_t second, int32_t third);
+float arithmetic_on_floats(Operation operation, float first, float second, float third);
+
 #endif
