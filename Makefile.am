@@ -11,6 +11,10 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -pthread $(WARNINGS)
 AM_LDFLAGS = $(EXPORT_RUNTIME) $(filter runtime/%,$(libbtqc_a_OBJECTS))
 LDADD = libbtqc.a $(GLIB_LIBS) $(CJSON_LIBS) $(EXPAT_LIBS) $(LLVM_LIBS) -lm
 
+# A recipe that builds a rule's prerequisites into C, as the list of files that it is given to name.
+embed = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
+  $(SHELL) $(srcdir)/src/base/embed.sh $(1) $(filter-out Makefile,$^) >$@.draft && mv $@.draft $@
+
 noinst_LIBRARIES = libbtqc.a
 libbtqc_a_SOURCES =
 nodist_libbtqc_a_SOURCES =
@@ -33,6 +37,7 @@ include src/tree/local.am
 include src/emit/local.am
 include src/sim/local.am
 include src/synth/local.am
+include src/report/local.am
 include src/driver/local.am
 include src/cli/local.am
 include src/mine/local.am

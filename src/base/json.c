@@ -5,9 +5,19 @@
 
 #include "base/numbers.h"
 
+static cJSON *new_number(double value)
+{
+    return cJSON_CreateRaw(isfinite(value) ? number_double(value).text : "null");
+}
+
 void json_add_number(cJSON *object, const char *key, double value)
 {
-    cJSON_AddRawToObject(object, key, isfinite(value) ? number_double(value).text : "null");
+    cJSON_AddItemToObject(object, key, new_number(value));
+}
+
+void json_append_number(cJSON *list, double value)
+{
+    cJSON_AddItemToArray(list, new_number(value));
 }
 
 void json_add_count(cJSON *object, const char *key, uint64_t count)

@@ -14,7 +14,8 @@ void json_add_number(cJSON *object, const char *key, double value);
 void json_add_count(cJSON *object, const char *key, uint64_t count);
 void json_add_text(cJSON *object, const char *key, const char *text);
 
-/* These two append to a list. */
+/* These append to a list. */
+void json_append_number(cJSON *list, double value);
 void json_append_text(cJSON *list, const char *text);
 cJSON *json_append_object(cJSON *list);
 

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *operands; /* a word for each: "SPEC POLICY" */
+    const char *operands; /* a word for each: "SPEC POLICY", "TREE [NAME=VALUE]..." */
     const char *summary;
     const char *description;        /* whole lines */
     const char *examples;           /* likewise */
@@ -26,10 +26,22 @@ typedef struct {
     bool (*run)(const Arguments *arguments, Report *report, GError **error);
 } Command;
 
+extern const Command command_build;
+extern const Command command_check;
+extern const Command command_compile;
+extern const Command command_train;
+extern const Command command_synthesize;
+extern const Command command_eval;
+extern const Command command_inspect;
+extern const Command command_explain;
+extern const Command command_diff;
+extern const Command command_fmt;
+extern const Command command_init;
+extern const Command command_sweep;
+extern const Command command_plan;
+extern const Command command_distill;
 extern const Command command_mine;
-extern const Command command_build, command_check, command_compile, command_train,
-    command_synthesize, command_eval, command_plan, command_distill, command_inspect, command_sweep,
-    command_diff, command_fmt;
+extern const Command command_generate;
 
 /* In the order of --help; ends with a null. */
 const Command *const *commands_all(void);

@@ -72,8 +72,7 @@ static void describe_starts(const PlannerCheck *check, GString *text)
     if (check->start_count == 1 && !check->is_sample)
         g_string_append(text, "Checked for the one start");
     else
-        g_string_append_printf(text, "Checked for %s %s",
-                               check->is_sample ? "a sample of" : "all",
+        g_string_append_printf(text, "Checked for %s %s", check->is_sample ? "a sample of" : "all",
                                count_text((double)check->start_count, "start").text);
     g_string_append_printf(text, " %s", KINDS[check->kind]);
     if (check->hopeless_count > 0)
@@ -97,8 +96,9 @@ static void describe_check(const PlannerCheck *check, GString *text)
         g_string_append(text, "The tree reaches the goal from every start that has a plan, "
                               "without loops.\n");
     else
-        g_string_append_printf(text, "The tree reaches the goal from only %s of the %s that have a "
-                                     "plan.\n",
+        g_string_append_printf(text,
+                               "The tree reaches the goal from only %s of the %s that have a "
+                               "plan.\n",
                                number_grouped(solvable - audit->lost_count).text,
                                number_grouped(solvable).text);
     if (audit->most_steps == 0)
@@ -136,7 +136,7 @@ static bool run(const Arguments *arguments, Report *report, GError **error)
         !distill_file(&arguments->session, arguments->operands[0], &request, &result, error))
         return false;
     const Behavior *behavior = &result.trees->behaviors[0];
-    describe_tree_sources(result.trees, report->text);
+    print_tree_sources(report->text, result.trees);
     describe_tree_measures(result.written, report->json);
     json_add_count(report->json, "size", tree_measure(behavior->trees[0]->root).size);
     if (request.evolves) {
@@ -164,9 +164,9 @@ const Command command_distill = {
                 "  btqc distill survival.btq -o small.bt --max-size 30\n"
                 "  btqc distill paintball.btq --method evolve --sequences 5\n"
                 "  btqc distill taxi.btq --method evolve --teacher out/taxi.qtable\n",
-    .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &spec_flags,
-                                         &search_flags, &distill_flags, &evolve_flags, &run_flags,
-                                         NULL},
+    .groups =
+        (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &spec_flags,
+                                   &search_flags, &distill_flags, &evolve_flags, &run_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

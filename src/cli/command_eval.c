@@ -1,5 +1,6 @@
 /* btqc eval: how well a policy plays. */
 #include "cli/describe.h"
+#include "cli/watch.h"
 #include "driver/trace.h"
 
 /* Of all seats together, where the number of episodes is left to us. A log takes a row a turn. */
@@ -36,7 +37,8 @@ static void describe_play(const Game *game, const Evaluation *evaluation, GStrin
     add_statistic(text, "mean return", &evaluation->total_reward);
 }
 
-static bool play(const Arguments *arguments, Game *game, Evaluation *evaluation, GError **error)
+static bool play(const Arguments *arguments, Game *game, GString *text, Evaluation *evaluation,
+                 GError **error)
 {
     const Session *session = &arguments->session;
     Policy policy;
@@ -47,6 +49,11 @@ static bool play(const Arguments *arguments, Game *game, Evaluation *evaluation,
     plan.players = seating_fill(session, &game->spec, game->players, &policy, &policy, error);
     if (plan.players == NULL || !game_start(session, game, error))
         return false;
+    if (arguments->watches) {
+        plan.episodes = MAX(plan.episodes, 1);
+        if (!watch_episode(session, game, plan.players, text, error))
+            return false;
+    }
     if (arguments->trace == NULL)
         return evaluate(session, game, &plan, evaluation, error);
     plan.turn_budget = TRACE_TURN_BUDGET;
@@ -57,7 +64,10 @@ static bool run(const Arguments *arguments, Report *report, GError **error)
 {
     g_auto(Game) game = {0};
     Evaluation evaluation;
-    if (!play(arguments, &game, &evaluation, error))
+    if (arguments->watches && arguments->wants_json)
+        return error_set(error, ERROR_USAGE,
+                         "--watch has no JSON form; --trace records play as data");
+    if (!play(arguments, &game, report->text, &evaluation, error))
         return false;
     describe_play(&game, &evaluation, report->text);
     const char *name = objective_name(evaluation.objective);
@@ -76,10 +86,9 @@ const Command command_eval = {
     .name = "eval",
     .operands = "SPEC POLICY",
     .summary = "measure how well a tree or table plays",
-    .description =
-        "Plays POLICY for the teams that would learn. It is a tree file, a table, the name\n"
-        "of a tree in the spec, or random. Where teams compete, results are seen from the\n"
-        "lowest team that it plays. Each +/- is a 95% confidence interval.\n",
+    .description = "Plays POLICY for the teams that would learn. It is a tree file, a table, the\n"
+                   "name of a tree in the spec, or random. Where teams compete, results are seen\n"
+                   "from the lowest team that it plays. Each +/- is a 95% confidence interval.\n",
     .examples = "  btqc eval guard.btq out/guard.bt --episodes 10000 --min 100\n"
                 "  btqc eval guard.btq random --trace play.csv\n"
                 "  btqc eval ctf.btq new.bt --team 1=old.bt\n",

@@ -6,20 +6,6 @@
 
 enum { SHOWN_BUCKETS = 12 };
 
-static const char *type_word(const Observation *observation)
-{
-    switch (observation->type) {
-    case TYPE_BOOL:
-        return "bool";
-    case TYPE_FLOAT:
-        return "float";
-    case TYPE_ENUM:
-        return "enum";
-    default:
-        return "int";
-    }
-}
-
 /* A count of states can pass any integer. */
 static void add_large_count(cJSON *json, const char *key, double count)
 {
@@ -32,9 +18,10 @@ static void add_large_count(cJSON *json, const char *key, double count)
 static void describe_observation(const Observation *observation, GString *text, cJSON *json)
 {
     json_add_text(json, "name", observation->name);
-    json_add_text(json, "type", type_word(observation));
+    json_add_text(json, "type", observation_type_word(observation));
     json_add_count(json, "buckets", (uint64_t)observation->bucket_count);
-    g_string_append_printf(text, "  observe %s: %s", observation->name, type_word(observation));
+    g_string_append_printf(text, "  observe %s: %s", observation->name,
+                           observation_type_word(observation));
     if (observation->type == TYPE_INT && observation->is_ranged)
         g_string_append_printf(text, " %d..%d", observation->low, observation->high);
     if (observation->clause.kind == BUCKETS_AUTO) {

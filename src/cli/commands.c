@@ -9,10 +9,23 @@ enum { HELP_COLUMN = 27 };
 const Command *const *commands_all(void)
 {
     static const Command *const commands[] = {
-        &command_build,      &command_check, &command_compile, &command_train,
-        &command_synthesize, &command_eval,  &command_inspect, &command_plan,
-        &command_distill,    &command_mine,  &command_sweep,   &command_diff,
-        &command_fmt,        NULL,
+        &command_build,
+        &command_check,
+        &command_compile,
+        &command_train,
+        &command_synthesize,
+        &command_eval,
+        &command_inspect,
+        &command_explain,
+        &command_diff,
+        &command_fmt,
+        &command_init,
+        &command_sweep,
+        &command_plan,
+        &command_distill,
+        &command_mine,
+        &command_generate,
+        NULL,
     };
     return commands;
 }

@@ -1,9 +1,6 @@
 #include "cli/describe.h"
 
 #include <math.h>
-#include <string.h>
-
-#include "tree/print.h"
 
 enum { MOST_PLACES = 6, SHOWN_EARNERS = 5 };
 
@@ -22,22 +19,6 @@ NumberText estimate_text(double value, double margin, bool is_rate)
     else
         g_snprintf(result.text, sizeof result.text, "%.6g", value);
     return result;
-}
-
-NumberText count_text(double count, const char *noun)
-{
-    NumberText result;
-    if (count < 1e15)
-        g_snprintf(result.text, sizeof result.text, "%s %s%s",
-                   number_grouped((unsigned long long)count).text, noun, count == 1 ? "" : "s");
-    else
-        g_snprintf(result.text, sizeof result.text, "%.3g %ss", count, noun);
-    return result;
-}
-
-const char *instance_name(Arena *arena, const char *name, int32_t instance)
-{
-    return instance == EVERY_INSTANCE ? name : arena_printf(arena, "%s[%d]", name, instance);
 }
 
 void describe_training(const Training *training, GString *text, cJSON *json)
@@ -103,23 +84,10 @@ void describe_tree_measures(const TreeFile *file, cJSON *json)
     }
 }
 
-void describe_tree_sources(const TreeFile *file, GString *text)
-{
-    for (int32_t agent = 0; agent < file->behavior_count; agent++) {
-        const Behavior *behavior = &file->behaviors[agent];
-        for (size_t index = 0; index < behavior->tree_count; index++) {
-            const Tree *tree = behavior->trees[index];
-            g_autofree char *source = tree_print(tree, behavior->interface);
-            g_string_append_printf(text, "// %s, size %zu\n%s\n\n", behavior->interface->name,
-                                   tree_measure(tree->root).size, g_strchomp(source));
-        }
-    }
-}
-
 static void describe_trade_off(const Synthesis *synthesis, Report *report)
 {
     const char *name = synthesis->objective_name;
-    bool is_rate = strcmp(name, "win rate") == 0 || strcmp(name, "agreement") == 0;
+    bool is_rate = objective_is_rate(name);
     bool is_shown = synthesis->option_count > 1;
     if (is_shown)
         g_string_append_printf(report->text, "The best found at each size:\n  size  %s\n", name);
@@ -167,7 +135,7 @@ static void describe_comparison(const Comparison *comparison, Report *report)
 void describe_tree_result(const Session *session, const TreeResult *result, Report *report)
 {
     const Synthesis *synthesis = &result->synthesis;
-    describe_tree_sources(synthesis->trees, report->text);
+    print_tree_sources(report->text, synthesis->trees);
     describe_tree_measures(result->written, report->json);
     json_add_text(report->json, "objective_name", synthesis->objective_name);
     describe_trade_off(synthesis, report);
@@ -182,18 +150,12 @@ void describe_tree_result(const Session *session, const TreeResult *result, Repo
     }
 }
 
-static void describe_earners(const Earner *earners, size_t count, GString *text, cJSON *list)
+static void print_earners(GString *text, const Earner *earners, size_t count)
 {
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < MIN(count, SHOWN_EARNERS); index++) {
         const Earner *earner = &earners[index];
-        cJSON *item = json_append_object(list);
-        json_add_text(item, "name", earner->name);
-        if (earner->line > 0)
-            json_add_count(item, "line", earner->line);
-        json_add_number(item, "amount", earner->amount);
-        json_add_number(item, "times", earner->times);
-        if (index >= SHOWN_EARNERS || (index > 0 && earner->amount <= 0))
-            continue;
+        if (index > 0 && earner->amount <= 0)
+            break;
         g_string_append_printf(text, "\n  %+12.2f %10.1f times  ", earner->amount, earner->times);
         if (earner->line > 0)
             g_string_append_printf(text, "line %u: ", earner->line);
@@ -207,12 +169,12 @@ void describe_rewards(const Session *session, const Comparison *comparison, cJSO
         return;
     const Earnings *earnings = &comparison->earnings;
     cJSON *finding = cJSON_AddObjectToObject(json, "misleading_rewards");
+    json_add_earners(finding, "rewards", earnings->rewards, earnings->reward_count);
+    json_add_earners(finding, "actions", earnings->actions, earnings->action_count);
     g_autoptr(GString) text = g_string_new("The rewards that earn the most in an episode:");
-    describe_earners(earnings->rewards, earnings->reward_count, text,
-                     cJSON_AddArrayToObject(finding, "rewards"));
+    print_earners(text, earnings->rewards, earnings->reward_count);
     g_string_append(text, "\nThe actions that earn the most:");
-    describe_earners(earnings->actions, earnings->action_count, text,
-                     cJSON_AddArrayToObject(finding, "actions"));
+    print_earners(text, earnings->actions, earnings->action_count);
     session_warn(session,
                  "the rewards mislead: training raised the return from %.5g to %.5g, but the "
                  "table's %s is %s, and random play's is %s\n%s\n"

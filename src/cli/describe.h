@@ -2,20 +2,14 @@
 #ifndef BTQC_CLI_DESCRIBE_H
 #define BTQC_CLI_DESCRIBE_H
 
-#include "base/numbers.h"
+#include "base/plural.h"
 #include "cli/command.h"
 
 /* "12.3 +/- 0.4", or for a win rate "61.0% +/- 2.1%", to as many places as the margin deserves. */
 NumberText estimate_text(double value, double margin, bool is_rate);
 
-/* "1 step", "2,000 steps". */
-NumberText count_text(double count, const char *noun);
-
 void describe_training(const Training *training, GString *text, cJSON *json);
 void describe_evaluation(const Evaluation *evaluation, cJSON *json);
-
-/* Each tree as source, under its size. */
-void describe_tree_sources(const TreeFile *file, GString *text);
 
 /* `trees`: the name and the measures of each. */
 void describe_tree_measures(const TreeFile *file, cJSON *json);
@@ -28,8 +22,5 @@ void describe_rewards(const Session *session, const Comparison *comparison, cJSO
 
 /* Null paths are left out. */
 void describe_files(const char *const *paths, size_t count, Report *report);
-
-/* "main", or "main[1]". */
-const char *instance_name(Arena *arena, const char *name, int32_t instance);
 
 #endif

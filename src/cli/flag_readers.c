@@ -22,7 +22,7 @@ static char *without_underscores(const char *text)
     return g_strjoinv("", groups);
 }
 
-static bool parse_real(const char *text, double *value)
+bool flag_parse_real(const char *text, double *value)
 {
     g_autofree char *plain = without_underscores(text);
     char *end = NULL;
@@ -38,7 +38,7 @@ static bool parse_whole(const char *text, uint64_t least, uint64_t most, uint64_
     guint64 whole = 0;
     if (!g_ascii_string_to_unsigned(plain, 10, 0, G_MAXUINT64, &whole, NULL)) {
         double real = 0;
-        if (strpbrk(text, "eE") == NULL || !parse_real(text, &real) || real != floor(real) ||
+        if (strpbrk(text, "eE") == NULL || !flag_parse_real(text, &real) || real != floor(real) ||
             real < 0 || real > 0x1p53)
             return false;
         whole = (guint64)real;
@@ -57,7 +57,7 @@ bool flag_read_whole(const Flag *flag, const char *text, uint64_t least, uint64_
 
 bool flag_read_real(const Flag *flag, const char *text, double *value, GError **error)
 {
-    return parse_real(text, value) || flag_refuse(flag, text, "a number such as 0.5", error);
+    return flag_parse_real(text, value) || flag_refuse(flag, text, "a number such as 0.5", error);
 }
 
 static void *field(const Flag *flag, Arguments *arguments)
@@ -151,7 +151,7 @@ bool flag_read_tolerance(const Flag *flag, const char *text, Arguments *argument
 {
     SynthesisGoal *goal = &arguments->goal;
     goal->has_tolerance = true;
-    return (parse_real(text, &goal->tolerance) && goal->tolerance >= 0) ||
+    return (flag_parse_real(text, &goal->tolerance) && goal->tolerance >= 0) ||
            flag_refuse(flag, text, "a number from 0 up, in the objective's units", error);
 }
 
@@ -176,7 +176,7 @@ bool flag_read_effort(const Flag *flag, const char *text, Arguments *arguments, 
                          : strcmp(text, "high") == 0   ? "4"
                                                        : text;
     double *effort = &arguments->goal.effort;
-    return (parse_real(number, effort) && *effort > 0 && *effort <= EFFORT_LIMIT) ||
+    return (flag_parse_real(number, effort) && *effort > 0 && *effort <= EFFORT_LIMIT) ||
            flag_refuse(flag, text, "low, normal, high, or a multiplier above 0 and up to 1,000",
                        error);
 }

@@ -22,4 +22,7 @@ bool flag_read_whole(const Flag *flag, const char *text, uint64_t least, uint64_
                      uint64_t *value, GError **error);
 bool flag_read_real(const Flag *flag, const char *text, double *value, GError **error);
 
+/* A finite decimal number. */
+bool flag_parse_real(const char *text, double *value);
+
 #endif

@@ -22,11 +22,18 @@ static const Flag output[] = {
 const FlagGroup output_flags = {NULL, output};
 
 static const Flag force[] = {
-    {"force", 0, NULL, "replace a .bt file or header that was made by hand", flag_read_switch,
+    {"force", 0, NULL, "replace a file that was written or edited by hand", flag_read_switch,
      AT(force)},
     {0},
 };
 const FlagGroup force_flags = {NULL, force};
+
+static const Flag report[] = {
+    {"report", 0, "FILE.html", "write a page that shows the tree and how it does", flag_read_text,
+     AT(report)},
+    {0},
+};
+const FlagGroup report_flags = {NULL, report};
 
 static const Flag spec[] = {
     {"define", 'D', "NAME=VALUE", "set a param of the spec; repeatable", flag_read_assignment,
@@ -114,6 +121,7 @@ static const Flag eval[] = {
      0},
     {"min", 0, "X", "fail if the objective is below X; a rate is 0 to 1", flag_read_minimum, 0},
     {"trace", 0, "LOG.csv", "record each decision", flag_read_text, AT(trace)},
+    {"watch", 0, NULL, "show one episode, tick by tick", flag_read_switch, AT(watches)},
     {0},
 };
 const FlagGroup eval_flags = {NULL, eval};
@@ -166,12 +174,17 @@ static SynthesisGoal complete_goal(const Arguments *arguments)
 
 TrainRequest arguments_train_request(const Arguments *arguments)
 {
-    return (TrainRequest){arguments_folder(arguments), arguments->resumes,
-                          complete_goal(arguments)};
+    return (TrainRequest){.folder = arguments_folder(arguments),
+                          .resumes = arguments->resumes,
+                          .goal = complete_goal(arguments)};
 }
 
 TreeRequest arguments_tree_request(const Arguments *arguments, const char *path)
 {
-    return (TreeRequest){path, arguments->force, arguments->method, complete_goal(arguments),
-                         arguments->variety};
+    return (TreeRequest){path,
+                         arguments->force,
+                         arguments->method,
+                         complete_goal(arguments),
+                         arguments->variety,
+                         arguments->report};
 }

@@ -18,6 +18,9 @@ typedef struct {
     const char *output; /* null if -o was not given */
     bool wants_help;
     bool wants_json;
+    const char *report; /* null if --report was not given */
+    bool skips_report;
+    const char *tree_name; /* likewise --tree */
     bool force;
     bool resumes;
     bool only_checks;
@@ -37,6 +40,7 @@ typedef struct {
 
     uint64_t episodes; /* to play; 0 if not given */
     const char *trace;
+    bool watches;
     bool has_minimum;
     double minimum;
 } Arguments;
@@ -61,7 +65,7 @@ typedef struct {
 } FlagGroup;
 
 extern const FlagGroup common_flags, output_flags, force_flags, spec_flags, run_flags,
-    training_flags, resume_flags, synthesis_flags, emit_flags, eval_flags;
+    training_flags, resume_flags, synthesis_flags, emit_flags, eval_flags, report_flags;
 
 /* The folder of -o, or the default. */
 const char *arguments_folder(const Arguments *arguments);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/color.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 
@@ -12,11 +13,9 @@ enum { EXIT_DONE = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2, EXIT_INTERRUPTED =
 
 static int show_error(const GError *error, const Command *command)
 {
-    if (error->code == ERROR_DIAGNOSED)
-        fputs(error->message, stderr);
-    else
-        fprintf(stderr, "btqc: %s%s\n",
-                error->code == ERROR_INTERRUPTED ? "" : "error: ", error->message);
+    g_autofree char *line = g_strdup_printf(
+        "btqc: %s%s\n", error->code == ERROR_INTERRUPTED ? "" : "error: ", error->message);
+    color_write(error->code == ERROR_DIAGNOSED ? error->message : line, stderr);
     if (error->code == ERROR_USAGE)
         fprintf(stderr, "Try 'btqc %s%s--help'.\n", command != NULL ? command->name : "",
                 command != NULL ? " " : "");
@@ -91,7 +90,7 @@ int main(int word_count, char **words)
     const Command *command = NULL;
     g_autoptr(GError) error = NULL;
     bool is_done = dispatch(word_count - 1, words + 1, &command, out, &error);
-    if ((fputs(out->str, stdout) == EOF || fflush(stdout) == EOF) && is_done)
+    if ((!color_write(out->str, stdout) || fflush(stdout) == EOF) && is_done)
         is_done = error_set(&error, ERROR_INPUT, "cannot write the result: %s", g_strerror(errno));
     return is_done ? EXIT_DONE : show_error(error, command);
 }

@@ -122,7 +122,7 @@ static bool check_operands(const Command *command, const char **operands, GError
     g_auto(GStrv) wanted = g_strsplit(command->operands, " ", -1);
     guint wanted_count = g_strv_length(wanted);
     guint count = g_strv_length((char **)operands);
-    if (count < wanted_count)
+    if (count < wanted_count && wanted[count][0] != '[')
         return error_set(error, ERROR_USAGE, "%s is missing; the usage is 'btqc %s %s'",
                          wanted[count], command->name, command->operands);
     if (count > wanted_count && !g_str_has_suffix(command->operands, "..."))

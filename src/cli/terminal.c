@@ -6,17 +6,25 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { REDRAW_MICROSECONDS = 100000, USUAL_COLUMNS = 80, PATIENCE_SECONDS = 2 };
+#include "cli/color.h"
+
+enum { REDRAW_MICROSECONDS = 100000, USUAL_COLUMNS = 80, USUAL_ROWS = 24, PATIENCE_SECONDS = 2 };
 
 /* A signal handler can reach nothing but variables like these. */
 static volatile sig_atomic_t interrupted;
 static volatile time_t interrupted_at;
 
-static int terminal_columns(void)
+TerminalSize terminal_size(int descriptor)
 {
     struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
-                                                                           : USUAL_COLUMNS;
+    if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
+        return (TerminalSize){USUAL_COLUMNS, USUAL_ROWS};
+    return (TerminalSize){size.ws_col, size.ws_row};
+}
+
+bool terminal_is_capable(int descriptor)
+{
+    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static void show_line(void *user, const char *line)
@@ -26,7 +34,7 @@ static void show_line(void *user, const char *line)
     if (now - terminal->shown_at < REDRAW_MICROSECONDS)
         return;
     /* A line that wrapped could not be drawn over. */
-    fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
+    fprintf(stderr, "\r%.*s\033[K", terminal_size(STDERR_FILENO).columns - 1, line);
     terminal->shows_line = true;
     terminal->shown_at = now;
 }
@@ -41,13 +49,13 @@ void terminal_clear_line(Terminal *terminal)
 static void show_warning(void *user, const char *lines)
 {
     terminal_clear_line(user);
-    fputs(lines, stderr);
+    color_write(lines, stderr);
 }
 
 void terminal_attach(Terminal *terminal, Session *session)
 {
     *terminal = (Terminal){.progress = {.user = terminal}};
-    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+    if (terminal_is_capable(STDERR_FILENO))
         terminal->progress.show = show_line;
     session->simulator.progress = &terminal->progress;
     session->warn = show_warning;

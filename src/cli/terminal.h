@@ -19,4 +19,13 @@ void terminal_catch_interruption(Terminal *terminal);
 
 void terminal_clear_line(Terminal *terminal);
 
+/* Of the terminal at a file descriptor; 80 by 24 if it does not tell. */
+typedef struct {
+    int columns, rows;
+} TerminalSize;
+TerminalSize terminal_size(int descriptor);
+
+/* Whether the descriptor is a terminal that can move its cursor. */
+bool terminal_is_capable(int descriptor);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "driver/report.h"
+
 static bool check_request(const Session *session, const Game *game, const TreeRequest *request,
                           GError **error)
 {
@@ -11,7 +13,9 @@ static bool check_request(const Session *session, const Game *game, const TreeRe
                                 .goal = request->goal};
     return synthesize_check_goal(&outline, error) &&
            matchups_check(session, game, &request->variety, error) &&
-           output_claim_trees(session, request->path, request->force, error);
+           output_claim_trees(session, request->path, request->force, error) &&
+           (request->report_path == NULL ||
+            output_claim_generated(session, request->report_path, request->force, error));
 }
 
 static bool find_trees(const Session *session, const Game *game, const Tables *tables,
@@ -43,11 +47,14 @@ static bool make_trees(const Session *session, const Game *game, const Tables *t
     return result->written != NULL;
 }
 
-static bool score_trees(const Session *session, Game *game, const Tables *tables,
-                        TreeResult *result, GError **error)
+static bool score_trees(const Session *session, Game *game, const Training *training,
+                        const TreeRequest *request, TreeResult *result, GError **error)
 {
-    return !result->was_played || compare_policies(session, game, tables->maxq, result->written,
-                                                   &result->comparison, error);
+    if (result->was_played && !compare_policies(session, game, training->tables.maxq,
+                                                result->written, &result->comparison, error))
+        return false;
+    return request->report_path == NULL ||
+           report_write(session, game, training, result, request->report_path, error);
 }
 
 bool build_trees_from_file(const Session *session, const char *spec_path, const char *table_path,
@@ -63,16 +70,16 @@ bool build_trees_from_file(const Session *session, const char *spec_path, const 
     if ((needs_play || spec_check_playable(&game.spec, NULL)) && !game_start(session, &game, error))
         return false;
     return make_trees(session, &game, &tables, request, result, error) &&
-           score_trees(session, &game, &tables, result, error);
+           score_trees(session, &game, &(Training){.tables = tables}, request, result, error);
 }
 
 static bool finish_build(const Session *session, Game *game, const BuildRequest *request,
-                         const Tables *tables, TreeResult *result, GError **error)
+                         const Training *training, TreeResult *result, GError **error)
 {
     bool has_guards = strcmp(request->guards.path, request->trees.path) != 0;
-    return make_trees(session, game, tables, &request->trees, result, error) &&
+    return make_trees(session, game, &training->tables, &request->trees, result, error) &&
            (!has_guards || export_write(session, &request->guards, result->written, error)) &&
-           score_trees(session, game, tables, result, error);
+           score_trees(session, game, training, &request->trees, result, error);
 }
 
 bool build_all(const Session *session, const char *spec_path, const BuildRequest *request,
@@ -85,7 +92,7 @@ bool build_all(const Session *session, const char *spec_path, const BuildRequest
         !train_game(session, &game, &request->training, training, error))
         return false;
     g_autoptr(GError) cause = NULL;
-    if (finish_build(session, &game, request, &training->tables, result, &cause))
+    if (finish_build(session, &game, request, training, result, &cause))
         return true;
     if (cause->code == ERROR_INTERRUPTED)
         return error_set(error, ERROR_INTERRUPTED,

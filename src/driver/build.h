@@ -14,6 +14,7 @@ typedef struct {
     SynthesisMethod method;
     SynthesisGoal goal;
     Variety variety;
+    const char *report_path; /* null for no report */
 } TreeRequest;
 
 typedef struct {

@@ -2,19 +2,26 @@
 
 enum { CLOSE_LOOK_TURNS = 8000000, QUICK_LOOK_TURNS = 2000000 };
 
+const BtqPlayer *comparison_line_up(const Session *session, const Game *game,
+                                    const Comparison *comparison, const Policy *policy,
+                                    GError **error)
+{
+    return seating_fill(session, &game->spec, comparison->open_seats, policy, &comparison->rivals,
+                        error);
+}
+
 typedef struct {
     const Session *session;
     const Game *game;
-    const BtqPlayer *open_seats;
-    const Policy *rivals;
+    const Comparison *comparison;
 } Contest;
 
 /* Leaves the line-up in `plan`. */
 static bool play_policy(const Contest *contest, const Policy *policy, EvaluationPlan *plan,
                         Evaluation *evaluation, GError **error)
 {
-    plan->players = seating_fill(contest->session, &contest->game->spec, contest->open_seats,
-                                 policy, contest->rivals, error);
+    plan->players =
+        comparison_line_up(contest->session, contest->game, contest->comparison, policy, error);
     return plan->players != NULL &&
            evaluate(contest->session, contest->game, plan, evaluation, error);
 }
@@ -22,14 +29,14 @@ static bool play_policy(const Contest *contest, const Policy *policy, Evaluation
 bool compare_policies(const Session *session, Game *game, const MaxQFile *tables,
                       const TreeFile *trees, Comparison *comparison, GError **error)
 {
-    *comparison = (Comparison){0};
     Policy tree = {.name = "the tree file", .trees = trees};
     Policy table = {.name = "the table file", .tables = tables};
     Policy random = {.name = "random"};
-    Contest contest = {.session = session, .game = game, .rivals = trees != NULL ? &tree : &table};
-    contest.open_seats =
+    Contest contest = {session, game, comparison};
+    *comparison = (Comparison){.rivals = trees != NULL ? tree : table};
+    comparison->open_seats =
         seating_script_rivals(session, &game->spec, game->players, &game->own_settings, error);
-    if (contest.open_seats == NULL)
+    if (comparison->open_seats == NULL)
         return false;
     EvaluationPlan tree_plan = {.turn_budget = CLOSE_LOOK_TURNS};
     if (trees != NULL && !play_policy(&contest, &tree, &tree_plan, &comparison->tree, error))

@@ -6,7 +6,9 @@
 #include "driver/rewards.h"
 
 typedef struct {
-    Evaluation tree; /* with no episodes where there is no tree */
+    const BtqPlayer *open_seats; /* with the spec's own rivals seated */
+    Policy rivals;               /* of the other learners */
+    Evaluation tree;             /* with no episodes where there is no tree */
     Evaluation table;
     Evaluation random;
     bool rewards_mislead;
@@ -16,5 +18,10 @@ typedef struct {
 /* The game must be started. Without `trees` only a quick look is taken, at the rewards. */
 bool compare_policies(const Session *session, Game *game, const MaxQFile *tables,
                       const TreeFile *trees, Comparison *comparison, GError **error);
+
+/* The line-up in which another policy meets the same rivals. */
+const BtqPlayer *comparison_line_up(const Session *session, const Game *game,
+                                    const Comparison *comparison, const Policy *policy,
+                                    GError **error);
 
 #endif

@@ -70,6 +70,11 @@ const char *objective_name(BtqObjective objective)
     return objective == BTQ_BY_WINS ? "win rate" : objective == BTQ_BY_SCORE ? "score" : "return";
 }
 
+bool objective_is_rate(const char *name)
+{
+    return g_str_equal(name, "win rate") || g_str_equal(name, "agreement");
+}
+
 static void add_outcome(Evaluation *evaluation, const BtqOutcome *outcome, int32_t seat_count)
 {
     evaluation->episodes++;

@@ -48,4 +48,7 @@ double evaluation_margin(const Evaluation *evaluation);
 /* "return", "score" or "win rate". */
 const char *objective_name(BtqObjective objective);
 
+/* Of those names, and "agreement". */
+bool objective_is_rate(const char *name);
+
 #endif

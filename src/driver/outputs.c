@@ -54,8 +54,8 @@ static bool is_as_written(const Session *session, const Source *source)
     return line_end != NULL && g_str_has_prefix(source->text, seal_line(session, line_end + 1));
 }
 
-/* A header of the user's own may have the name of ours, and they never named it as an output. */
-static bool is_our_header(const Session *session, const Source *source)
+/* A file of the user's own may have the name of one that they never asked for by name. */
+static bool is_generated(const Session *session, const Source *source)
 {
     (void)session;
     return strstr(source->text, "Written by btqc") != NULL;
@@ -81,6 +81,11 @@ static bool claim_if_ours(const Session *session, const char *path, bool force,
 bool output_claim_trees(const Session *session, const char *path, bool force, GError **error)
 {
     return claim_if_ours(session, path, force, is_as_written, error);
+}
+
+bool output_claim_generated(const Session *session, const char *path, bool force, GError **error)
+{
+    return claim_if_ours(session, path, force, is_generated, error);
 }
 
 const TreeFile *output_write_trees(const Session *session, const TreeFile *trees, const char *path,
@@ -119,7 +124,7 @@ bool export_claim(const Session *session, const Export *export, GError **error)
         return output_claim_trees(session, export->path, export->force, error);
     const char *header = export_header_path(session, export);
     return output_claim(session, export->path, error) &&
-           (header == NULL || claim_if_ours(session, header, export->force, is_our_header, error));
+           (header == NULL || output_claim_generated(session, header, export->force, error));
 }
 
 bool export_write(const Session *session, const Export *export, const TreeFile *trees,

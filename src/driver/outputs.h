@@ -16,6 +16,9 @@ bool output_claim(const Session *session, const char *path, GError **error);
 /* Likewise for a .bt file, which unless `force` is set must be absent, or as btqc wrote it. */
 bool output_claim_trees(const Session *session, const char *path, bool force, GError **error);
 
+/* Likewise for a header or a report, which must be absent or say that btqc wrote it. */
+bool output_claim_generated(const Session *session, const char *path, bool force, GError **error);
+
 /* Writes the trees under a comment with their checksum, by which an edit is later known. Gives
  * them as they read back, with their lines in that file. */
 const TreeFile *output_write_trees(const Session *session, const TreeFile *trees, const char *path,

@@ -13,14 +13,25 @@ typedef struct {
     const Agent *agent;
     const Seat *seats;        /* the agent's, by index */
     int32_t *ranks;           /* by index: how many teammates of this kind come before */
-    const Behavior *behavior; /* null unless trees play */
+    const Behavior *written;  /* null unless trees play */
+    const Behavior *behavior; /* the same, fitted to the spec */
     GHashTable *prepared;     /* from a tree or a table to what the simulator plays of it */
 } Casting;
 
-const char *seat_name(Arena *arena, const Seat *seat)
+/* A player points to the first member, from which the rest is found again. */
+typedef struct {
+    BtqProgram program;
+    SeatTree source;
+} SeatedProgram;
+
+const SeatTree *seated_trees(Arena *arena, const Model *model, const BtqPlayer *players)
 {
-    const Agent *agent = seat->agent;
-    return agent->is_lone ? agent->name : arena_printf(arena, "%s[%d]", agent->name, seat->index);
+    SeatTree *trees = ARENA_ARRAY(arena, SeatTree, model->seat_count);
+    for (int32_t seat = 0; seat < model->seat_count; seat++) {
+        if (players[seat].kind == BTQ_PLAYS_TREE)
+            trees[seat] = ((const SeatedProgram *)players[seat].program)->source;
+    }
+    return trees;
 }
 
 /* Gives the closest name of a tree, or of another policy that is no file; null if none is near. */
@@ -80,7 +91,7 @@ static bool cast_behavior(Casting *casting, const Spec *spec, GError **error)
     const Policy *policy = casting->policy;
     const Behavior *own = &spec->trees->behaviors[casting->agent->number];
     if (policy->is_spec_tree)
-        casting->behavior = own;
+        casting->behavior = casting->written = own;
     if (policy->trees == NULL)
         return true;
     const Behavior *foreign = find_behavior(spec, policy->trees, casting->agent);
@@ -89,6 +100,7 @@ static bool cast_behavior(Casting *casting, const Spec *spec, GError **error)
                          casting->agent->name);
     if (!tree_file_check_ships(policy->trees, error))
         return false;
+    casting->written = foreign;
     casting->behavior =
         behavior_bind(casting->session->arena, foreign, own->interface, policy->name, error);
     return casting->behavior != NULL;
@@ -138,18 +150,30 @@ static bool refuse_seat(const Casting *casting, int32_t index, GError **error)
                      policy->tables != NULL ? "table" : "`tree main`", seat);
 }
 
+static const BtqProgram *prepare_tree(const Casting *casting, const Tree *tree, GError **error)
+{
+    Arena *arena = casting->session->arena;
+    const BtqProgram *program =
+        bytecode_from_tree(arena, casting->behavior->interface, tree->root, error);
+    if (program == NULL)
+        return NULL;
+    SeatedProgram *seated = ARENA_NEW(arena, SeatedProgram);
+    *seated = (SeatedProgram){*program,
+                              {behavior_find_tree(casting->written, tree->name, tree->instance),
+                               casting->written->interface}};
+    return &seated->program;
+}
+
 /* A BtqProgram or a table's choices, made once however many instances share it. */
 static const void *prepare_part(const Casting *casting, const void *part, GError **error)
 {
     const void *prepared = g_hash_table_lookup(casting->prepared, part);
     if (prepared != NULL)
         return prepared;
-    Arena *arena = casting->session->arena;
     if (casting->behavior != NULL)
-        prepared = bytecode_from_tree(arena, casting->behavior->interface,
-                                      ((const Tree *)part)->root, error);
+        prepared = prepare_tree(casting, part, error);
     else
-        prepared = maxq_choices(arena, part);
+        prepared = maxq_choices(casting->session->arena, part);
     g_hash_table_insert(casting->prepared, (void *)part, (void *)prepared);
     return prepared;
 }

@@ -3,6 +3,8 @@
 #define BTQC_DRIVER_POLICY_H
 
 #include "driver/load.h"
+#include "report/outline.h"
+#include "report/recording.h"
 
 /* With none of the three set, it plays at random. */
 typedef struct {
@@ -22,7 +24,7 @@ bool policy_open(const Session *session, Spec *spec, const char *name, Policy *p
 bool policy_seat(const Session *session, const Spec *spec, const Policy *policy,
                  const bool *is_wanted, BtqPlayer *players, GError **error);
 
-/* "guard", or "soldier[2]". */
-const char *seat_name(Arena *arena, const Seat *seat);
+/* By seat: the trees behind a line-up that policy_seat filled. */
+const SeatTree *seated_trees(Arena *arena, const Model *model, const BtqPlayer *players);
 
 #endif

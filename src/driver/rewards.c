@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MEASURED_TURNS = 500000, SHOWN_CHARACTERS = 70 };
+enum { MEASURED_TURNS = 200000, SHOWN_CHARACTERS = 70 };
 
 /* What counts as near random play: a gain of so much in win rate, or of so many standard deviations
  * in score. The score must also have gained far less, in deviations, than the return. */

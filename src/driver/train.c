@@ -7,6 +7,7 @@
 void training_clear(Training *training)
 {
     tables_clear(&training->tables);
+    g_clear_pointer(&training->curve, g_array_unref);
 }
 
 static bool choose_edges(const Session *session, Game *game, const SynthesisGoal *goal,
@@ -75,6 +76,7 @@ static bool run_and_save(const Session *session, const Game *game, const Tables 
     TrainingPlan plan = plan_training(session, game);
     plan.resumed = resumed->qtable;
     plan.resumed_path = training->qtable_path;
+    plan.curve = training->curve;
     TrainingResult result = {0};
     if (!training_run(game->simulator, &plan, &result, error))
         return false;
@@ -95,9 +97,10 @@ static bool run_and_save(const Session *session, const Game *game, const Tables 
 bool train_game(const Session *session, Game *game, const TrainRequest *request, Training *training,
                 GError **error)
 {
-    *training =
-        (Training){.qtable_path = output_path(session, request->folder, game->path, ".qtable"),
-                   .maxq_path = output_path(session, request->folder, game->path, ".maxq.json")};
+    *training = (Training){
+        .curve = request->draws_curve ? g_array_new(FALSE, FALSE, sizeof(CurvePoint)) : NULL,
+        .qtable_path = output_path(session, request->folder, game->path, ".qtable"),
+        .maxq_path = output_path(session, request->folder, game->path, ".maxq.json")};
     if (!output_claim(session, training->qtable_path, error) ||
         !output_claim(session, training->maxq_path, error))
         return false;

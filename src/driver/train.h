@@ -10,10 +10,12 @@ typedef struct {
     const char *folder;
     bool resumes;       /* from the .qtable that is there */
     SynthesisGoal goal; /* by which the edges of `buckets auto` are chosen */
+    bool draws_curve;
 } TrainRequest;
 
 typedef struct {
     Tables tables;
+    GArray *curve; /* of CurvePoint; null unless it was asked for */
     const char *qtable_path;
     const char *maxq_path;
     double seconds;
