@@ -97,15 +97,22 @@ static const uint32_t *find_field(BtqPaths *paths, const BtqGrid *grid, int32_t 
                                                         : NULL;
 }
 
+/* Small fields are so cheap to make again that they get less than the whole allowance. */
+static size_t ring_word_limit(size_t area)
+{
+    size_t words = RING_WORD_LIMIT / 8 + 64 * area;
+    return words < RING_WORD_LIMIT ? words : RING_WORD_LIMIT;
+}
+
 static uint32_t *place_field(BtqPaths *paths, const BtqGrid *grid, int32_t index)
 {
     Target *target = claim_target(paths, grid, index);
-    /* Making a field twice shows that the ring is too small. If it cannot grow it still works. */
-    if (target->field_end && paths->ring_words < RING_WORD_LIMIT) {
-        size_t words = 4 * paths->ring_words;
-        (void)grow_ring(paths, words < RING_WORD_LIMIT ? words : RING_WORD_LIMIT);
-    }
     size_t area = btq_grid_area(grid);
+    /* Making a field twice shows that the ring is too small. If it cannot grow it still works. */
+    if (target->field_end && paths->ring_words < ring_word_limit(area)) {
+        size_t words = 4 * paths->ring_words;
+        (void)grow_ring(paths, words < ring_word_limit(area) ? words : ring_word_limit(area));
+    }
     size_t start = (size_t)(paths->ring_end % paths->ring_words);
     if (start + area > paths->ring_words) {
         paths->ring_end += paths->ring_words - start;

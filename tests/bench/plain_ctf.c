@@ -306,7 +306,7 @@ int main(int argc, char **argv)
         scores[1] += game.points[1];
     }
     printf("{\"episodes\": %ld, \"wins\": %ld, \"ties\": %ld, \"mean_score\": %.2f, "
-           "\"rival_score\": %.2f, \"seconds\": %f}\n",
+           "\"mean_rival_score\": %.2f, \"seconds\": %f}\n",
            games, wins, ties, scores[0] / (double)games, scores[1] / (double)games,
            (double)(clock() - start_time) / CLOCKS_PER_SEC);
     return 0;
