@@ -63,7 +63,9 @@ BTQ_INLINE int32_t btq_negate(BtqGame *game, int32_t value, uint32_t place)
 
 BTQ_INLINE int32_t btq_abs(BtqGame *game, int32_t value, uint32_t place)
 {
-    return btq_max_int(value, btq_negate(game, value, place));
+    if (BTQ_RARELY(value == INT32_MIN))
+        btq_fail(game, place, "integer overflow: abs(%d) does not fit in 32 bits", value);
+    return abs(value);
 }
 
 BTQ_INLINE int32_t btq_div(BtqGame *game, int32_t left, int32_t right, uint32_t place)

@@ -3,7 +3,7 @@
 #define BTQ_GAME_H
 
 /* With one seat the whole step is a single loop; with more, the compiler knows best. */
-#if BTQ_SEAT_COUNT == 1
+#if BTQ_SEAT_COUNT == 1 && !defined(BTQ_IS_LARGE)
 #define BTQ_STEP BTQ_INLINE
 #else
 #define BTQ_STEP BTQ_HELPER
@@ -80,7 +80,7 @@ struct BtqGame {
     uint64_t dice_stream, policy_stream; /* of the seed in `fault` */
     BtqServices services;
     BtqScript *script; /* null unless a planner is listing the starts */
-    jmp_buf *escape; /* where a run-time error goes */
+    jmp_buf *escape;   /* where a run-time error goes */
     BtqFault fault;
     uint32_t *tree_words; /* scratch, then each seat's memory */
     size_t tree_word_count;

@@ -14,7 +14,7 @@ enum {
     LEAST_CEILING = 50000000,
     MOST_PER_VALUE = 10000,
     MOST_FLOOR = 30000000,
-    MOST_CEILING = 1000000000,
+    MOST_CEILING = 400000000,
     /* Self-play has no fixed yardstick, so it just trains this many times the least length. */
     SELF_PLAY_FACTOR = 4,
     /* A contest's share of the turns so far, for each side. */

@@ -18,8 +18,20 @@
 #include "btq_stepping.h"
 #include "btq_table.h"
 
+/* A C compiler's time grows much faster than the size of a function. So a large spec's functions
+ * are kept apart, and one that is huge on its own is not optimized. */
+#ifdef BTQ_IS_LARGE
+#define BTQ_HELPER static __attribute__((noinline, unused))
+#define BTQ_INLINE static inline __attribute__((unused))
+#else
 #define BTQ_HELPER static inline __attribute__((unused))
 #define BTQ_INLINE static inline __attribute__((always_inline, unused))
+#endif
+#ifdef __clang__
+#define BTQ_HUGE __attribute__((optnone, noinline))
+#else
+#define BTQ_HUGE __attribute__((optimize("O0", "fp-contract=off"), noinline))
+#endif
 #define BTQ_APART static __attribute__((noinline, unused))
 #define BTQ_RARELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -68,7 +68,11 @@ bool file_write(const char *path, const void *bytes, size_t length, GError **err
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return write_in_place(path, bytes, length, error);
     g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, bytes, (gssize)length, &cause) ||
+    GStatBuf earlier;
+    int mode = g_stat(path, &earlier) == 0 ? (int)(earlier.st_mode & 0777) : 0666;
+    return g_file_set_contents_full(
+               path, bytes, (gssize)length,
+               G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, &cause) ||
            error_set(error, ERROR_INPUT, "cannot write '%s': %s", path, cause->message);
 }
 

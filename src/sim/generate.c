@@ -11,6 +11,8 @@
 #define BASE_STACK_BYTES ((size_t)8 << 20)
 enum { LOCALS_MARGIN = 4 };
 
+enum { LARGE_CODE_BYTES = 60000 };
+
 /* The generator recurses along the longest chain of operators and calls. */
 #define GENERATOR_STACK_BYTES ((size_t)1 << 30)
 
@@ -149,6 +151,8 @@ static char *assemble(Generator *generator, const char *spec_name, const char *f
                                         "The simulator of %s, written by btqc. Change the spec, "
                                         "not this file.",
                                         spec_name));
+    if (generator->is_large || generator->code.text->len > LARGE_CODE_BYTES)
+        writer_line(&out, "#define BTQ_IS_LARGE");
     writer_line(&out, "#include \"btq_prelude.h\"");
     writer_gap(&out);
     write_settings(generator, &out, team_slots(generator->model, slots));

@@ -86,6 +86,7 @@ static void compare_parts(Routine *routine, const char *flag, const char *left, 
 Code generate_equality(Routine *routine, Code left, Code right)
 {
     static const Type boolean = {.kind = TYPE_BOOL, .high = 1, .bytes = 1};
+    left = code_unlike(routine, left, right);
     Code operands[] = {left, right};
     if (left.type->kind == TYPE_CELL)
         return code_from(routine, &boolean, operands, 2, "btq_same_cell(%s, %s)", left.text,

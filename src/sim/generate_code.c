@@ -82,6 +82,11 @@ Code code_settle(Routine *routine, Code code)
     return code.is_settled ? code : held_in_temporary(routine, code);
 }
 
+Code code_unlike(Routine *routine, Code code, Code other)
+{
+    return strcmp(code.text, other.text) == 0 ? held_in_temporary(routine, code) : code;
+}
+
 Code code_settle_place(Routine *routine, Code place)
 {
     if (!place.is_place)

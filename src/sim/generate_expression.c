@@ -324,6 +324,7 @@ static Code in_set(Routine *routine, const Expression *expression)
 static Code in_range(Routine *routine, const Expression *expression)
 {
     Code *operands = membership_operands(routine, expression);
+    operands[0] = code_unlike(routine, code_unlike(routine, operands[0], operands[1]), operands[2]);
     Code code = code_from(routine, expression->type, operands, 3, "%s >= %s && %s %s %s",
                           operands[0].text, code_operand(routine, operands[1]), operands[0].text,
                           expression->kind == EXPRESSION_IN_RANGE ? "<=" : "<",

@@ -252,6 +252,8 @@ Code generate_operation(Routine *routine, const Expression *expression)
         generate_operands(routine, expression->operands, expression->operand_count, changes_grid);
     if (changes_grid)
         return grid_change(routine, expression, operands);
+    if (operation_compares(operation))
+        operands[0] = code_unlike(routine, operands[0], operands[1]);
     switch (operation) {
     case OPERATION_EQUAL:
         return generate_equality(routine, operands[0], operands[1]);

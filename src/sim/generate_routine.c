@@ -11,6 +11,8 @@ enum { LARGEST_COPIED_BYTES = 16 };
  * more calls than this counts as a loop iteration. */
 enum { FREE_CALLS = 256 };
 
+enum { HUGE_BODY_BYTES = 50000 };
+
 Routine routine_begin(Generator *generator, const Agent *agent, const char *leaving)
 {
     Routine routine = {.generator = generator, .agent = agent, .leaving = leaving};
@@ -78,7 +80,9 @@ void routine_finish(Routine *routine, Writer *section, const char *head, const c
     g_autofree char *all = g_strconcat("BtqGame *game", has_self ? ", int32_t self" : "",
                                        *parameters != '\0' ? ", " : "", parameters, NULL);
     g_autofree char *body = writer_finish(&routine->body);
-    writer_line(section, "%s(%s)", head, all);
+    bool is_huge = strlen(body) > HUGE_BODY_BYTES;
+    routine->generator->is_large |= is_huge;
+    writer_line(section, "%s%s(%s)", is_huge ? "BTQ_HUGE " : "", head, all);
     writer_line(section, "{");
     write_unused(section, all, body);
     g_string_append(section->text, body);

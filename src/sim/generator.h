@@ -30,6 +30,7 @@ typedef struct {
     GArray *places;            /* of Span */
     size_t stack_bytes;
     float largest_reward;
+    bool is_large;
     bool has_loops;
     bool has_rewards;
     bool has_grids;
@@ -113,6 +114,8 @@ Code code_checked(Routine *routine, const Type *type, const char *function, cons
 const char *code_list(Routine *routine, const Code *operands, int32_t count);
 const char *code_operand(Routine *routine, Code code);
 Code code_settle(Routine *routine, Code code);
+/* C compilers warn of comparing a thing with itself, which a spec may do. */
+Code code_unlike(Routine *routine, Code code, Code other);
 Code code_settle_place(Routine *routine, Code place);
 /* The value as another owner may keep it. */
 Code code_copy(Routine *routine, Code code);

@@ -76,3 +76,7 @@ CC=no-such-compiler expect_error 1 "cannot find the C compiler 'no-such-compiler
 CC=false expect_error 1 'the C compiler' train out
 CC=true expect_error 1 'built nothing' train out
 CFLAGS=--no-such-flag expect_error 1 'no-such-flag' train out
+
+# An expression at the limit on operators, which an optimizing compiler would take minutes over.
+printf 'agent a { state x = 1; action go { reward x%s; end; } }' "$(printf ' + x%.0s' {1..9000})" >sum.btq
+expect_json '.mean_return == 9001' btqc eval sum.btq random --episodes 1 --json
