@@ -129,6 +129,49 @@ const Term *term_not(Arena *arena, const Term *operand)
     return term_new(arena, TERM_NOT, TYPE_BOOL, &operand, 1);
 }
 
+/* Of terms that read only inputs. */
+static bool is_same(const Term *left, const Term *right)
+{
+    if (left->kind != right->kind || left->operand_count != right->operand_count ||
+        (left->kind > TERM_INPUT && left->kind < TERM_WITHIN))
+        return false;
+    for (int32_t i = 0; i < left->operand_count; i++) {
+        if (!is_same(left->operands[i], right->operands[i]))
+            return false;
+    }
+    return left->low == right->low && left->high == right->high;
+}
+
+/* That a subject is, or is not, from `low` to `high`. */
+typedef struct {
+    const Term *subject;
+    int64_t low, high;
+    bool is_inside;
+} Claim;
+
+static Claim claim_of(const Term *test, bool holds)
+{
+    if (test->kind == TERM_NOT)
+        return claim_of(test->operands[0], !holds);
+    if (test->kind != TERM_WITHIN)
+        return (Claim){test, holds, holds, true};
+    if (!holds && test->low == INT32_MIN)
+        return (Claim){test->operands[0], (int64_t)test->high + 1, INT32_MAX, true};
+    if (!holds && test->high == INT32_MAX)
+        return (Claim){test->operands[0], INT32_MIN, (int64_t)test->low - 1, true};
+    return (Claim){test->operands[0], test->low, test->high, holds};
+}
+
+/* C compilers warn of such neighbours, as they do of a comparison of a thing with itself. */
+static bool is_contradiction(Claim first, Claim second)
+{
+    if (!first.is_inside)
+        return second.is_inside && is_contradiction(second, first);
+    bool excludes = second.is_inside ? first.high < second.low || second.high < first.low
+                                     : second.low <= first.low && first.high <= second.high;
+    return excludes && is_same(first.subject, second.subject);
+}
+
 const Term *term_join(Arena *arena, TermKind kind, const Term *const *operands, int32_t count)
 {
     bool decider = kind == TERM_OR;
@@ -138,6 +181,8 @@ const Term *term_join(Arena *arena, TermKind kind, const Term *const *operands, 
         if (term_is_always(operands[i], decider))
             return operands[i];
         if (operands[i]->kind != TERM_CONSTANT) {
+            if (is_contradiction(claim_of(open, !decider), claim_of(operands[i], !decider)))
+                return term_bool(decider);
             open = operands[i];
             open_count++;
         }
@@ -189,6 +234,8 @@ static const Term *compare_with_constant(Arena *arena, TermKind kind, const Term
 const Term *term_binary(Arena *arena, TermKind kind, const Term *left, const Term *right)
 {
     bool is_comparison = kind <= TERM_LESS_EQUAL;
+    if (is_comparison && (left->type != TYPE_FLOAT || kind == TERM_LESS) && is_same(left, right))
+        return term_bool(kind != TERM_LESS);
     if (left->type == TYPE_INT) {
         if (is_comparison && (left->kind == TERM_CONSTANT || right->kind == TERM_CONSTANT))
             return compare_with_constant(arena, kind, left, right);
