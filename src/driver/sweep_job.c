@@ -154,6 +154,7 @@ void sweep_job_start(const SweepShop *shop, size_t number, int thread_count, Swe
     g_ptr_array_add(words, g_strdup(plan->program));
     g_ptr_array_add(words, g_strdup("build"));
     g_ptr_array_add(words, g_strdup("--json"));
+    g_ptr_array_add(words, g_strdup("--no-report"));
     g_ptr_array_add(words, g_strdup_printf("--jobs=%d", thread_count));
     g_ptr_array_add(words, g_strdup_printf("--output=%s", job->folder));
     if (plan->force)

@@ -22,7 +22,7 @@ column() {
 }
 
 expect_same_results() {
-    diff -r -x '*.html' "$1" "$2" || fail "$1 and $2 differ"
+    diff -r "$1" "$2" || fail "$1 and $2 differ"
 }
 
 # A job is the build with the same flags, and the summary is that of the jobs.
