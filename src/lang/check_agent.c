@@ -140,18 +140,21 @@ static bool find_team(Checker *checker, const Expression *rule, int32_t instance
     return false;
 }
 
-void check_teams(Checker *checker, AgentScope *scope)
+const int32_t *check_teams(Checker *checker, AgentScope *scope)
 {
+    if (scope->teams != NULL)
+        return scope->teams;
     int32_t count = scope->agent->instance_count;
     int32_t *teams = ARENA_ARRAY(checker->scratch, int32_t, (size_t)count);
+    scope->teams = teams;
     Context outer = context_enter(checker, scope);
     const Expression *rule = check_fact(checker, scope, SYNTAX_TEAM, "team", &int_type);
     for (int32_t instance = 0; rule != NULL && instance < count; instance++) {
         if (!find_team(checker, rule, instance, &teams[instance]))
             break;
     }
-    scope->teams = teams;
     checker->context = outer;
+    return teams;
 }
 
 static size_t count_items(const Syntax *parent, SyntaxKind kind)

@@ -125,16 +125,17 @@ static const Type *known_range(Checker *checker, const Expression *value)
         (value->operation != OPERATION_INDEX && value->operation != OPERATION_TEAM))
         return value->kind == EXPRESSION_CONSTANT && value->variable == NULL ? &int_type
                                                                              : value->type;
-    const AgentScope *scope = scope_of_handle(checker, value->operands[0]);
+    AgentScope *scope = scope_of_handle(checker, value->operands[0]);
     if (!resolve(checker, scope->symbol, value->span))
         return NULL;
     int32_t count = scope->agent->instance_count;
     if (value->operation == OPERATION_INDEX)
         return range_type(checker, 0, count - 1);
+    const int32_t *teams = check_teams(checker, scope);
     int32_t last = 0;
-    for (int32_t index = 0; scope->teams != NULL && index < count; index++)
-        last = MAX(last, scope->teams[index]);
-    return scope->teams != NULL ? range_type(checker, 0, last) : &int_type;
+    for (int32_t index = 0; index < count; index++)
+        last = MAX(last, teams[index]);
+    return range_type(checker, 0, last);
 }
 
 static const Expression *check_source(Checker *checker, const Symbol *symbol, const Type *type)

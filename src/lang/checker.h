@@ -277,7 +277,8 @@ const Expression *check_interface_condition(Checker *checker, const Syntax *synt
                                             const char *what);
 
 /* check_agent.c */
-void check_teams(Checker *checker, AgentScope *scope);
+/* By instance. The agent must have been resolved. */
+const int32_t *check_teams(Checker *checker, AgentScope *scope);
 void check_agent(Checker *checker, AgentScope *scope);
 /* The `start` and `tick` among the declarations of an agent, or of the world if `scope` is null. */
 void check_events(Checker *checker, AgentScope *scope, const Syntax *declarations, Block *start,

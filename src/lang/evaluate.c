@@ -14,6 +14,7 @@ enum {
     ONE_FOLD_STEP_LIMIT = 100000,
     FREE_FOLD_STEPS = 16,
     KEPT_NUMBER_STEPS = 16, /* what it costs to keep a number for good */
+    FEW_NUMBERS = 8,
     DEPTH_LIMIT = 4000
 };
 
@@ -63,9 +64,9 @@ bool evaluator_spend(Evaluator *evaluator, Span span, size_t steps)
                           number_grouped(REQUIRED_STEP_LIMIT).text);
 }
 
-Number *evaluator_new_temporary(Evaluator *evaluator, const Type *type)
+Number *evaluator_new_temporary(Evaluator *evaluator, size_t count)
 {
-    Number *numbers = g_new(Number, type->numbers);
+    Number *numbers = g_new(Number, count);
     g_ptr_array_add(evaluator->temporaries, numbers);
     return numbers;
 }
@@ -134,7 +135,7 @@ Number *evaluator_locate(Evaluator *evaluator, const Expression *expression)
             return NULL;
         return whole + value_item_start(operands[0]->type, index.integer);
     }
-    Number *numbers = evaluator_new_temporary(evaluator, expression->type);
+    Number *numbers = evaluator_new_temporary(evaluator, expression->type->numbers);
     return evaluate_expression(evaluator, expression, numbers) ? numbers : NULL;
 }
 
@@ -182,13 +183,14 @@ static bool evaluate_chain(Evaluator *evaluator, const Expression *expression, N
     return is_fine;
 }
 
-/* Lays the operands' values one after another. */
-static bool evaluate_operands(Evaluator *evaluator, const Expression *expression, Number *numbers)
+/* Lays the values one after another. */
+static bool evaluate_all(Evaluator *evaluator, const Expression *const *values, int32_t count,
+                         Number *numbers)
 {
-    for (int32_t index = 0; index < expression->operand_count; index++) {
-        if (!evaluate_expression(evaluator, expression->operands[index], numbers))
+    for (int32_t index = 0; index < count; index++) {
+        if (!evaluate_expression(evaluator, values[index], numbers))
             return false;
-        numbers += expression->operands[index]->type->numbers;
+        numbers += values[index]->type->numbers;
     }
     return true;
 }
@@ -212,7 +214,7 @@ static bool evaluate_membership(Evaluator *evaluator, const Expression *expressi
 static bool evaluate_in_range(Evaluator *evaluator, const Expression *expression, Number *result)
 {
     Number values[3];
-    if (!evaluate_operands(evaluator, expression, values))
+    if (!evaluate_all(evaluator, expression->operands, expression->operand_count, values))
         return false;
     TypeKind kind = expression->operands[0]->type->kind;
     Number is_above;
@@ -248,7 +250,7 @@ static bool evaluate_operation(Evaluator *evaluator, const Expression *expressio
     if (operation > OPERATION_ATAN2 && operation != OPERATION_DISTANCE)
         return fail_as_unknown(evaluator, expression);
     Number operands[4] = {{0}};
-    return evaluate_operands(evaluator, expression, operands) &&
+    return evaluate_all(evaluator, expression->operands, expression->operand_count, operands) &&
            apply(evaluator, expression, operands, result);
 }
 
@@ -270,10 +272,32 @@ static bool evaluate_conversion(Evaluator *evaluator, const Expression *expressi
     return true;
 }
 
+/* An argument may call this same function, so none goes home until all are known. */
+static bool pass_arguments(Evaluator *evaluator, const Function *function,
+                           const Expression *const *arguments)
+{
+    size_t total = 0;
+    for (int32_t index = 0; index < function->parameter_count; index++) {
+        if (evaluator_house(evaluator, function->parameters[index]) == NULL)
+            return false;
+        total += arguments[index]->type->numbers;
+    }
+    Number few[FEW_NUMBERS];
+    Number *values = total <= FEW_NUMBERS ? few : evaluator_new_temporary(evaluator, total);
+    if (!evaluate_all(evaluator, arguments, function->parameter_count, values))
+        return false;
+    for (int32_t index = 0; index < function->parameter_count; index++) {
+        size_t count = arguments[index]->type->numbers;
+        memcpy(evaluator_house(evaluator, function->parameters[index]), values,
+               count * sizeof(Number));
+        values += count;
+    }
+    return true;
+}
+
 static bool evaluate_call(Evaluator *evaluator, const Expression *call, Number *result)
 {
     const Function *function = call->function;
-    const Expression *const *arguments = call->operands + (function->agent != NULL);
     Number instance = {evaluator->self};
     if (function->is_extern)
         return fail_as_unknown(evaluator, call);
@@ -283,19 +307,8 @@ static bool evaluate_call(Evaluator *evaluator, const Expression *call, Number *
         if (instance.integer == NOBODY)
             return evaluator_fail(evaluator, call->span, "a function is called on 'nobody'");
     }
-    /* An argument may call this same function, so none goes home until all are known. */
-    g_autofree Number **values = g_new(Number *, function->parameter_count);
-    for (int32_t index = 0; index < function->parameter_count; index++) {
-        values[index] = evaluator_new_temporary(evaluator, arguments[index]->type);
-        if (!evaluate_expression(evaluator, arguments[index], values[index]))
-            return false;
-    }
-    for (int32_t index = 0; index < function->parameter_count; index++) {
-        Number *home = evaluator_house(evaluator, function->parameters[index]);
-        if (home == NULL)
-            return false;
-        memcpy(home, values[index], arguments[index]->type->numbers * sizeof(Number));
-    }
+    if (!pass_arguments(evaluator, function, call->operands + (function->agent != NULL)))
+        return false;
     int32_t caller = evaluator->self;
     evaluator->self = instance.integer;
     Flow flow = evaluate_block(evaluator, &function->body, result);
@@ -337,7 +350,7 @@ static bool evaluate_kind(Evaluator *evaluator, const Expression *expression, Nu
                check_index(evaluator, operands[0]->span, result->integer,
                            expression->type->agent->instance_count);
     case EXPRESSION_AGGREGATE:
-        return evaluate_operands(evaluator, expression, result);
+        return evaluate_all(evaluator, expression->operands, expression->operand_count, result);
     case EXPRESSION_CALL:
         return evaluate_call(evaluator, expression, result);
     case EXPRESSION_OPERATION:

@@ -26,7 +26,8 @@ static bool run_assignment(Evaluator *evaluator, const Statement *statement)
 {
     const Type *type = statement->value->type;
     Number single;
-    Number *value = type->numbers == 1 ? &single : evaluator_new_temporary(evaluator, type);
+    Number *value =
+        type->numbers == 1 ? &single : evaluator_new_temporary(evaluator, type->numbers);
     Number *target = evaluator_locate(evaluator, statement->target);
     evaluator->target = target;
     if (target == NULL || !evaluate_expression(evaluator, statement->value, value))

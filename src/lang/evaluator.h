@@ -27,7 +27,7 @@ struct Evaluator {
 
 bool evaluator_fail(Evaluator *evaluator, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool evaluator_spend(Evaluator *evaluator, Span span, size_t steps);
-Number *evaluator_new_temporary(Evaluator *evaluator, const Type *type);
+Number *evaluator_new_temporary(Evaluator *evaluator, size_t count);
 void evaluator_drop_temporaries(Evaluator *evaluator, guint count);
 void **evaluator_home_of(Evaluator *evaluator, const Variable *variable);
 Number *evaluator_house(Evaluator *evaluator, const Variable *variable);

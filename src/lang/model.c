@@ -45,14 +45,12 @@ static void checker_clear(Checker *checker)
     g_ptr_array_unref(checker->constants);
 }
 
-static void resolve_symbols(Checker *checker, bool only_constants)
+static void resolve_symbols(Checker *checker)
 {
     for (guint index = 0; index < checker->symbols->len; index++) {
         Symbol *symbol = checker->symbols->pdata[index];
-        SyntaxKind kind = symbol->syntax->kind;
-        if (!only_constants || kind == SYNTAX_PARAM || kind == SYNTAX_CONST)
-            resolve(checker, symbol, symbol->syntax->name.span);
-        if (!only_constants && kind == SYNTAX_STATE)
+        resolve(checker, symbol, symbol->syntax->name.span);
+        if (symbol->syntax->kind == SYNTAX_STATE)
             check_state_initializer(checker, symbol);
     }
 }
@@ -68,10 +66,10 @@ static void seat_agents(Checker *checker)
         agents[number] = agent;
         if (seats->len > INSTANCE_LIMIT || !resolve(checker, scope->symbol, agent->span))
             continue;
-        check_teams(checker, scope);
+        const int32_t *teams = check_teams(checker, scope);
         agent->first_seat = (int32_t)seats->len;
         for (int32_t index = 0; index < agent->instance_count; index++)
-            g_array_append_vals(seats, &(Seat){agent, index, scope->teams[index]}, 1);
+            g_array_append_vals(seats, &(Seat){agent, index, teams[index]}, 1);
         if (seats->len > INSTANCE_LIMIT)
             ERROR_AT(checker, agent->span,
                      "with '%s', the agents are past the limit of %s instances", agent->name,
@@ -138,11 +136,8 @@ static void check_file(Checker *checker, const SyntaxFile *file, const char *con
     Model *model = checker->model;
     declare_all(checker, file->declarations);
     match_defines(checker, defines);
-    /* Teams come before the observations, which may want their range, and after the constants,
-     * whose source order is the one least likely to wait on a long chain. */
-    resolve_symbols(checker, true);
+    resolve_symbols(checker);
     seat_agents(checker);
-    resolve_symbols(checker, false);
     check_events(checker, NULL, file->declarations, &model->start, &model->tick);
     for (guint index = 0; index < checker->agents->len; index++)
         check_agent(checker, checker->agents->pdata[index]);

@@ -55,8 +55,13 @@ edge 4194304 'limit of 16 MB' state
 edge 2097152 "shrink 'cells'" shared_state
 
 calls() { echo "fn f0() { } $(many $(($1 - 1)) 'fn f\2() { f\1(); }') agent a { }"; }
+constant_calls() {
+    echo "fn f0() -> int { return 0; } $(many "$1" 'fn f\2() -> int { return 1 + f\1(); }')"
+    echo "const c = f$1(); agent a { }"
+}
 iterations() { echo "fn f() -> int { for i in 1..$1 { } return 0; } const c = f(); agent a { }"; }
 edge 1000 'limit of 1,000 nested calls' calls
+passes constant_calls 999
 edge 10000000 'limit of 10 million iterations' iterations
 
 earlier_constants() { echo "const c0 = 0; $(many "$1" 'const c\2 = c\1 + 1;') agent a { }"; }
