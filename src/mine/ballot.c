@@ -59,3 +59,15 @@ int32_t ballot_agreement(const Ballot *ballot, const Vote *vote, const Draft *dr
     int32_t line = ballot_decide(ballot, vote, draft, from);
     return line != NO_LINE && draft->lines[line].action == vote->action ? vote->count : 0;
 }
+
+double ballot_accuracy(const Ballot *ballot, const Draft *draft)
+{
+    double won = 0;
+    double total = 0;
+    for (guint i = 0; i < ballot->votes->len; i++) {
+        const Vote *vote = &g_array_index(ballot->votes, Vote, i);
+        won += ballot_agreement(ballot, vote, draft, 0);
+        total += vote->count;
+    }
+    return total > 0 ? won / total : 1;
+}

@@ -31,4 +31,7 @@ int32_t ballot_decide(const Ballot *ballot, const Vote *vote, const Draft *draft
 /* The vote's count if the draft, entered at that line, takes its action; and otherwise 0. */
 int32_t ballot_agreement(const Ballot *ballot, const Vote *vote, const Draft *draft, int32_t from);
 
+/* The share of all the votes that it agrees with. */
+double ballot_accuracy(const Ballot *ballot, const Draft *draft);
+
 #endif

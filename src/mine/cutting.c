@@ -16,6 +16,9 @@ enum {
     REFINING_SPLITS = 40
 };
 
+/* Play that a quick tree predicts less well than this has no sharp thresholds to find. */
+static const double SHARP_ACCURACY = 0.7;
+
 const Interface *cutting_open(Arena *arena, const Interface *interface)
 {
     Interface *copy = arena_copy(arena, interface, 1, sizeof *interface);
@@ -102,6 +105,6 @@ const Interface *cutting_find_edges(Arena *arena, const Replay *replay, const bo
         induction_draft(induction, SIZE_MAX, &draft);
         coarser = interface;
         interface = refine(arena, replay, is_counted, coarser, &draft);
-    }
+if (ballot_accuracy(&ballot, &draft) < SHARP_ACCURACY) break; }
     return interface;
 }

@@ -60,7 +60,8 @@ static int compare_prices(const void *first, const void *second)
     return (left > right) - (left < right);
 }
 
-static GArray *price_cuts(const Draft *draft, const Ballot *ballot, const Repertoire *repertoire)
+/* Lines beyond the `excess` are not worth paying for. */
+static GArray *price_cuts(const Draft *draft, const Ballot *ballot, const Repertoire *repertoire, int32_t excess)
 {
     g_autofree Losses *losses = g_new0(Losses, draft->count);
     for (guint i = 0; i < ballot->votes->len; i++)
@@ -68,13 +69,13 @@ static GArray *price_cuts(const Draft *draft, const Ballot *ballot, const Repert
     GArray *cuts = g_array_new(false, false, sizeof(Cut));
     for (int32_t at = 0; at < draft->count; at++) {
         const Line *line = &draft->lines[at];
-        Cut drop = {at, false, line->end, (double)losses[at].dropped / (line->end - at)};
+        Cut drop = {at, false, line->end, (double)losses[at].dropped / MIN(line->end - at, excess)};
         if (line->depth > 0 || !line_is_action(line))
             g_array_append_val(cuts, drop);
         if (line_is_action(line))
             continue;
         int32_t end = always_acts(draft, repertoire, at) ? list_end(draft, at) : line->end;
-        Cut open = {at, true, end, (double)losses[at].opened / (1 + end - line->end)};
+        Cut open = {at, true, end, (double)losses[at].opened / MIN(1 + end - line->end, excess)};
         g_array_append_val(cuts, open);
     }
     g_array_sort(cuts, compare_prices);
@@ -90,7 +91,7 @@ static void make_cut(Draft *draft, const Cut *cut)
 
 /* Cuts that lose next to nothing are all made at once. A cut's price holds only while the lines
  * that its rows fall to stay, so the line after it is spared for the round. */
-static void make_cuts(Draft *draft, const GArray *cuts, size_t excess)
+static void make_cuts(Draft *draft, const GArray *cuts, int32_t excess)
 {
     g_autofree bool *is_touched = g_new0(bool, draft->count + 1);
     double wanted = MIN((double)excess, ROUND_SHARE * draft->count);
@@ -116,8 +117,8 @@ void draft_prune(Draft *draft, const Ballot *ballot, const Repertoire *repertoir
 {
     for (int32_t before = INT32_MAX; draft_size(draft) > size_limit && draft->count < before;) {
         before = draft->count;
-        g_autoptr(GArray) cuts = price_cuts(draft, ballot, repertoire);
-        make_cuts(draft, cuts, draft_size(draft) - size_limit);
+        int32_t excess = (int32_t)(draft_size(draft) - size_limit);
+g_autoptr(GArray) cuts = price_cuts(draft, ballot, repertoire, excess); make_cuts(draft, cuts, excess);
         draft_tidy(draft, repertoire);
     }
 }
