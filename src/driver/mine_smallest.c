@@ -8,7 +8,6 @@
 #include "mine/imitate.h"
 #include "policy/edges.h"
 #include "synth/frame.h"
-#include "tree/bind.h"
 
 static int32_t depth_tested(const Draft *draft, int32_t own_count)
 {
@@ -43,6 +42,58 @@ static const double *leaf_shares(Arena *arena, const Replay *replay, const Inter
     return shares;
 }
 
+typedef struct {
+    Arena *arena;
+    const Interface *cut;
+    const Interface *open; /* the same, before its numbers were cut */
+} Speller;
+
+/* A test of a cut number is of one range of buckets, or of all but one. */
+static const Condition *spell_test(const Speller *speller, const Condition *test)
+{
+    const Observation *observation = &speller->cut->observations[test->observation];
+    Arena *arena = speller->arena;
+    BucketRange range = test->ranges[0];
+    if (test->range_count == 2)
+        range = (BucketRange){range.last + 1, test->ranges[1].first - 1};
+    Ranks ranks = observation_bucket_ranks(observation, range.first, range.last);
+    const Condition *spelled =
+        range.first == 0
+            ? condition_relate(arena, OPERATION_LESS,
+                               condition_input(arena, speller->open, test->observation),
+                               condition_number(arena, observation->type,
+                                                observation_value(observation, ranks.last + 1)))
+            : condition_in_ranks(arena, speller->open, test->observation, &ranks, 1);
+    if (condition_test_count(spelled) > 1)
+        return test;
+    return test->range_count == 2 ? condition_not(arena, spelled) : spelled;
+}
+
+static const Condition *spell_condition(const Speller *speller, const Condition *condition)
+{
+    if (condition->kind == CONDITION_BUCKETS &&
+        observation_is_open(&speller->open->observations[condition->observation]))
+        return spell_test(speller, condition);
+    if (condition->kind != CONDITION_OPERATION)
+        return condition;
+    g_autofree const Condition **operands = g_new(const Condition *, condition->operand_count);
+    for (int32_t i = 0; i < condition->operand_count; i++)
+        operands[i] = spell_condition(speller, condition->operands[i]);
+    return condition_apply(speller->arena, *condition, operands, condition->operand_count);
+}
+
+static const Node *spell_node(const Speller *speller, const Node *node)
+{
+    Node *copy = arena_copy(speller->arena, node, 1, sizeof *node);
+    const Node **children = ARENA_ARRAY(speller->arena, const Node *, node->child_count);
+    for (size_t i = 0; i < node->child_count; i++)
+        children[i] = spell_node(speller, node->children[i]);
+    copy->children = children;
+    if (node->condition != NULL)
+        copy->condition = spell_condition(speller, node->condition);
+    return copy;
+}
+
 void mine_smallest(Arena *arena, const Replay *replay, int32_t depth, const SynthesisGoal *goal,
                    Mining *mining)
 {
@@ -57,11 +108,11 @@ void mine_smallest(Arena *arena, const Replay *replay, int32_t depth, const Synt
     depth = depth_tested(&draft, given->observation_count);
     const Interface *cut = edges_keep_used(
         arena, history_with_depth(arena, imitation.interface, depth), (Draft *const[]){&draft}, 1);
-    Tree tree = {.name = "main", .instance = EVERY_INSTANCE};
-    tree.root = frame_fill(arena, frame_of_one_hole(arena), cut, &draft,
-                           leaf_shares(arena, remembering, cut, &draft));
-    /* The same names and types, so this cannot fail. */
-    mining->behavior = *behavior_bind(arena, &(Behavior){cut, (const Tree *const[]){&tree}, 1},
-                                      history_with_depth(arena, open, depth), "", NULL);
-    mining->behavior.interface = declare(arena, cut, given);
+    Speller speller = {arena, cut, history_with_depth(arena, open, depth)};
+    Tree *tree = ARENA_NEW(arena, Tree);
+    *tree = (Tree){.name = "main", .instance = EVERY_INSTANCE};
+    tree->root = spell_node(&speller, frame_fill(arena, frame_of_one_hole(arena), cut, &draft,
+                                                 leaf_shares(arena, remembering, cut, &draft)));
+    mining->behavior =
+        (Behavior){declare(arena, cut, given), arena_copy(arena, &tree, 1, sizeof(Tree *)), 1};
 }

@@ -17,13 +17,15 @@ static void close_row(Ballot *ballot, uint32_t row)
         most = MAX(most, counts[action]);
     }
     ballot->table->weights[row] = total;
+    ballot->vote_total += (size_t)total;
     for (int32_t action = 0; action < action_count && total > 0; action++)
         counts[action] = isinf(counts[action]) ? INFINITY : (most - counts[action]) / total;
 }
 
 Ballot ballot_new(const Replay *replay, const Interface *interface, const bool *is_counted)
 {
-    Ballot ballot = {decision_table_new(interface), g_array_new(false, false, sizeof(Vote)), false};
+    Ballot ballot = {decision_table_new(interface), g_array_new(false, false, sizeof(Vote)), 0,
+                     false};
     for (int32_t action = 0; action < interface->action_count; action++)
         ballot.has_requirements |= interface->actions[action].requirement != NULL;
     for (size_t episode = 0; episode < replay->episode_count; episode++) {
@@ -63,11 +65,7 @@ int32_t ballot_agreement(const Ballot *ballot, const Vote *vote, const Draft *dr
 double ballot_accuracy(const Ballot *ballot, const Draft *draft)
 {
     double won = 0;
-    double total = 0;
-    for (guint i = 0; i < ballot->votes->len; i++) {
-        const Vote *vote = &g_array_index(ballot->votes, Vote, i);
-        won += ballot_agreement(ballot, vote, draft, 0);
-        total += vote->count;
-    }
-    return total > 0 ? won / total : 1;
+    for (guint i = 0; i < ballot->votes->len; i++)
+        won += ballot_agreement(ballot, &g_array_index(ballot->votes, Vote, i), draft, 0);
+    return won / (double)MAX(ballot->vote_total, 1);
 }

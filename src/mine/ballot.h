@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     DecisionTable *table;
     GArray *votes; /* of Vote: none for an action that is not available */
+    size_t vote_total;
     bool has_requirements;
 } Ballot;
 

@@ -8,10 +8,7 @@
 #include "btq_random.h"
 #include "mine/cutting.h"
 #include "mine/history.h"
-#include "mine/trim.h"
-#include "synth/fit.h"
-#include "synth/induce.h"
-#include "synth/problem.h"
+#include "mine/ladder.h"
 
 enum {
     FOLD_COUNT = 5,
@@ -21,7 +18,6 @@ enum {
     DEFAULT_SIZE_LIMIT = 1023,
     SIZE_LIMIT = 16383,
     RUNG_LIMIT = 64,
-    ANNEALED_SIZE_LIMIT = 64,
 };
 
 /* By default a smaller tree may make this share more mistakes than the best. */
@@ -30,9 +26,6 @@ static const double MISTAKE_TOLERANCE = 0.01;
 /* From this accuracy up the player is taken to follow rules, even those seen in only one episode.
  */
 static const double RULED_ACCURACY = 0.98;
-
-static const double RUNG_WORK = 1e6;
-static const double FINAL_WORK = 4e7;
 
 typedef struct {
     Arena *arena;
@@ -105,36 +98,6 @@ static bool *all_but_fold(const Study *study, uint32_t fold)
     return is_counted;
 }
 
-static void shrink(Draft *draft, const Ballot *ballot, const Repertoire *repertoire, size_t size)
-{
-    if (draft_size(draft) <= size)
-        return;
-    draft_prune(draft, ballot, repertoire, size);
-    draft_retune(draft, ballot, repertoire);
-    draft_prune(draft, ballot, repertoire, size);
-}
-
-/* Anneals a small draft, which pruning alone leaves in the shape of its greedy beginning. */
-static void improve(const Fitting *fitting, const Ballot *ballot, size_t size, Draft *draft)
-{
-    if (size > ANNEALED_SIZE_LIMIT)
-        return;
-    fit_improve(fitting, size, 0, draft);
-    draft_prune(draft, ballot, fitting->repertoire, size);
-}
-
-/* Grows a draft well past the top rung, since a split that wins no votes may lead to some that do.
- */
-static void grow(const Study *study, const Ballot *ballot, const Repertoire *repertoire,
-                 Draft *draft)
-{
-    size_t splits = MAX(study->sizes[0], ANNEALED_SIZE_LIMIT);
-    g_autoptr(Induction) induction = induction_new(ballot->table, repertoire, splits);
-    induction_draft(induction, SIZE_MAX, draft);
-    for (size_t size = draft_size(draft) * 2 / 3; size > study->sizes[0]; size = size * 2 / 3)
-        shrink(draft, ballot, repertoire, size);
-}
-
 static void score_fold(const FoldJob *job, const Draft *draft, double *rights)
 {
     const Replay *replay = job->study->replay;
@@ -161,20 +124,16 @@ static void run_fold(void *data, void *user G_GNUC_UNUSED)
 {
     const FoldJob *job = data;
     const Study *study = job->study;
-    const Repertoire *repertoire = &job->view->repertoire;
     g_autofree bool *is_counted = all_but_fold(study, job->fold);
     g_auto(Ballot) ballot = ballot_new(study->replay, job->view->interface, is_counted);
     SynthesisGoal alone = {
         .seed = study->goal->seed, .thread_count = 1, .progress = study->goal->progress};
-    Fitting fitting = {ballot.table, repertoire, &alone, RUNG_WORK * goal_effort(study->goal)};
+    g_auto(Ladder) ladder = {&ballot, &job->view->repertoire, &alone, {0}};
     g_auto(Draft) draft = {0};
-    grow(study, &ballot, repertoire, &draft);
+    ladder_start(&ladder, study->sizes[0], CARE_BRIEF, &draft);
     for (size_t rung = 0; rung < study->rung_count && !progress_is_interrupted(alone.progress);
          rung++) {
-        bool is_too_large = draft_size(&draft) > study->sizes[rung];
-        shrink(&draft, &ballot, repertoire, study->sizes[rung]);
-        if (is_too_large)
-            improve(&fitting, &ballot, study->sizes[rung], &draft);
+        ladder_descend(&ladder, study->sizes[rung], CARE_BRIEF, &draft);
         score_fold(job, &draft, job->view->rights + rung * study->replay->match_count);
     }
 }
@@ -265,27 +224,16 @@ static void report_trade_offs(const Study *study, Pick chosen, Imitation *imitat
 
 static void fit_all(const Study *study, Pick pick, bool follows_rules, Draft *draft)
 {
-    const Repertoire *repertoire = &pick.view->repertoire;
     g_autofree bool *is_counted = all_but_fold(study, NO_FOLD);
     g_auto(Ballot) ballot = ballot_new(study->replay, pick.view->interface, is_counted);
-    Fitting fitting = {ballot.table, repertoire, study->goal,
-                       FINAL_WORK * goal_effort(study->goal)};
-    size_t size = study->sizes[pick.rung];
-    grow(study, &ballot, repertoire, draft);
-    g_auto(Draft) exact = {0};
-    if (follows_rules && fit_cost(ballot.table, draft) == 0)
-        fit_exactly(&fitting, &exact);
-    if (exact.count > 0 && draft_size(&exact) <= MIN(2 * size + 4, study->sizes[0])) {
-        draft_copy(draft, &exact);
+    g_auto(Ladder) ladder = {&ballot, &pick.view->repertoire, study->goal, {0}};
+    size_t roomy = MIN(2 * study->sizes[pick.rung] + 4, study->sizes[0]);
+    bool is_exact = ladder_start(&ladder, roomy, CARE_FULL, draft);
+    if (is_exact && follows_rules && draft_size(draft) <= roomy)
         return;
-    }
-    Fitting brief = {ballot.table, repertoire, study->goal, RUNG_WORK * goal_effort(study->goal)};
-    for (size_t rung = 0; rung <= pick.rung; rung++) {
-        shrink(draft, &ballot, repertoire, study->sizes[rung]);
-        improve(rung < pick.rung ? &brief : &fitting, &ballot, study->sizes[rung], draft);
-    }
-    draft_retune(draft, &ballot, repertoire);
-    draft_prune(draft, &ballot, repertoire, size);
+    for (size_t rung = 0; rung <= pick.rung; rung++)
+        ladder_descend(&ladder, study->sizes[rung], rung < pick.rung ? CARE_BRIEF : CARE_FULL,
+                       draft);
 }
 
 static View view_new(const Study *study, const Interface *interface)

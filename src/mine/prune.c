@@ -61,7 +61,8 @@ static int compare_prices(const void *first, const void *second)
 }
 
 /* Lines beyond the `excess` are not worth paying for. */
-static GArray *price_cuts(const Draft *draft, const Ballot *ballot, const Repertoire *repertoire, int32_t excess)
+static GArray *price_cuts(const Draft *draft, const Ballot *ballot, const Repertoire *repertoire,
+                          int32_t excess)
 {
     g_autofree Losses *losses = g_new0(Losses, draft->count);
     for (guint i = 0; i < ballot->votes->len; i++)
@@ -118,7 +119,8 @@ void draft_prune(Draft *draft, const Ballot *ballot, const Repertoire *repertoir
     for (int32_t before = INT32_MAX; draft_size(draft) > size_limit && draft->count < before;) {
         before = draft->count;
         int32_t excess = (int32_t)(draft_size(draft) - size_limit);
-g_autoptr(GArray) cuts = price_cuts(draft, ballot, repertoire, excess); make_cuts(draft, cuts, excess);
+        g_autoptr(GArray) cuts = price_cuts(draft, ballot, repertoire, excess);
+        make_cuts(draft, cuts, excess);
         draft_tidy(draft, repertoire);
     }
 }

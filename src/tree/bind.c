@@ -16,6 +16,10 @@ typedef struct {
     int32_t actions[ACTION_LIMIT];
     GHashTable *bound; /* conditions, nodes and trees, so that what was shared stays shared */
     const Observation *rescaled; /* one that a `nearest` would measure differently, if any */
+    /* For an enum whose members the target has in another order: our own number for each of those.
+     */
+    const int32_t *members[OBSERVATION_LIMIT];
+    const Observation *renumbered; /* such an enum that is used as a number, if any */
 } Binding;
 
 static bool report_missing(const Binding *binding, const char *kind, const Suggestion *suggestion,
@@ -27,6 +31,26 @@ static bool report_missing(const Binding *binding, const char *kind, const Sugge
     return error_set(error, ERROR_INPUT,
                      "%s has the %s '%s', but agent '%s' of the spec does not%s", binding->path,
                      kind, suggestion->written, binding->target->name, hint);
+}
+
+/* Null unless both are enums of the same members. */
+static const int32_t *match_members(Arena *arena, const Observation *own, const Observation *other)
+{
+    if (own->type != TYPE_ENUM || other->type != TYPE_ENUM ||
+        own->bucket_count != other->bucket_count)
+        return NULL;
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int32_t member = 0; member < own->bucket_count; member++)
+        g_hash_table_insert(numbers, (char *)own->enumeration->members[member],
+                            GINT_TO_POINTER(member + 1));
+    int32_t *members = ARENA_ARRAY(arena, int32_t, (size_t)own->bucket_count);
+    for (int32_t member = 0; member < own->bucket_count; member++) {
+        members[member] =
+            GPOINTER_TO_INT(g_hash_table_lookup(numbers, other->enumeration->members[member])) - 1;
+        if (members[member] < 0)
+            return NULL;
+    }
+    return members;
 }
 
 static bool match_observation(Binding *binding, int32_t number, GError **error)
@@ -42,6 +66,9 @@ static bool match_observation(Binding *binding, int32_t number, GError **error)
     }
     const Observation *other = &target->observations[binding->observations[number]];
     if (observation_has_same_type(own, other))
+        return true;
+    binding->members[number] = match_members(binding->arena, own, other);
+    if (binding->members[number] != NULL)
         return true;
     g_autoptr(GString) types = g_string_new(NULL);
     observation_describe_type(types, own);
@@ -62,8 +89,29 @@ static bool match_action(Binding *binding, int32_t number, GError **error)
     return report_missing(binding, "action", &suggestion, error);
 }
 
+static const Condition *bind_members(const Binding *binding, const Condition *test)
+{
+    g_autoptr(GArray) ranks = g_array_new(false, false, sizeof(Ranks));
+    BtqValue inputs[OBSERVATION_LIMIT] = {0};
+    for (int32_t member = 0; member < binding->own->observations[test->observation].bucket_count;
+         member++) {
+        inputs[test->observation].integer = binding->members[test->observation][member];
+        if (!condition_holds(test, binding->own, inputs))
+            continue;
+        if (ranks->len > 0 && g_array_index(ranks, Ranks, ranks->len - 1).last == member - 1)
+            g_array_index(ranks, Ranks, ranks->len - 1).last = member;
+        else
+            g_array_append_vals(ranks, &(Ranks){member, member}, 1);
+    }
+    return condition_in_ranks(binding->arena, binding->target,
+                              binding->observations[test->observation],
+                              (const Ranks *)(const void *)ranks->data, ranks->len);
+}
+
 static const Condition *bind_buckets(const Binding *binding, const Condition *test)
 {
+    if (binding->members[test->observation] != NULL)
+        return bind_members(binding, test);
     const Observation *own = &binding->own->observations[test->observation];
     Ranks all = observation_ranks(own);
     g_autofree Ranks *ranks = condition_bucket_ranks(test, own);
@@ -78,9 +126,11 @@ static const Condition *bind_buckets(const Binding *binding, const Condition *te
                               binding->observations[test->observation], ranks, count);
 }
 
-static const Condition *bind_input(const Binding *binding, int32_t observation)
+static const Condition *bind_input(Binding *binding, int32_t observation)
 {
     const Observation *own = &binding->own->observations[observation];
+    if (binding->members[observation] != NULL)
+        binding->renumbered = own;
     const Observation *other = &binding->target->observations[binding->observations[observation]];
     const Condition *input =
         condition_input(binding->arena, binding->target, binding->observations[observation]);
@@ -132,6 +182,8 @@ static NearPoint bind_point(Binding *binding, const NearPoint *point)
         arena_copy(binding->arena, point->values, (size_t)point->count, sizeof *values);
     for (int32_t number = 0; number < point->count; number++) {
         const Observation *own = &binding->own->observations[values[number].observation];
+        if (binding->members[values[number].observation] != NULL)
+            binding->renumbered = own;
         values[number].observation = binding->observations[values[number].observation];
         const Observation *other = &binding->target->observations[values[number].observation];
         if (own->is_ranged ? !other->is_ranged || own->low != other->low || own->high != other->high
@@ -264,5 +316,11 @@ const Behavior *behavior_bind(Arena *arena, const Behavior *behavior, const Inte
         return NULL;
     }
     Behavior result = {bind_interface(&binding), trees, behavior->tree_count};
+    if (binding.renumbered != NULL) {
+        error_set(error, ERROR_INPUT,
+                  "%s uses '%s' as a number, and the spec has its members in another order", path,
+                  binding.renumbered->name);
+        return NULL;
+    }
     return arena_copy(arena, &result, 1, sizeof result);
 }

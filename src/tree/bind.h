@@ -4,12 +4,13 @@
 
 #include "tree/tree.h"
 
-/* The trees of `behavior`, renumbered by name to the observations and actions of `target`, so that
- * on the target's raw inputs they act as their compiled form would. Play them with the interface of
- * the result: it has the target's observations and actions, but an action also requires what it did
- * in `behavior`, and commits as it did there, and the `never`s are those of `behavior`. Measure and
- * print the original, not the result. Fails on an observation or action that the target lacks, or
- * has with another type. `path` names the trees' file in a message. The trees must ship. */
+/* The trees of `behavior`, renumbered by name to the observations, members and actions of `target`,
+ * so that on the target's raw inputs they act as their compiled form would. Play them with the
+ * interface of the result: it has the target's observations and actions, but an action also
+ * requires what it did in `behavior`, and commits as it did there, and the `never`s are those of
+ * `behavior`. Measure and print the original, not the result. Fails on an observation or action
+ * that the target lacks, or has with another type. `path` names the trees' file in a message. The
+ * trees must ship. */
 const Behavior *behavior_bind(Arena *arena, const Behavior *behavior, const Interface *target,
                               const char *path, GError **error);
 

@@ -48,6 +48,29 @@ btqc mine noisy.csv -o one_thread.bt -j 1 >/dev/null
 cmp noisy.bt one_thread.bt || fail "the number of threads changed the tree"
 expect_json '.history == 0 and .accuracy < 0.8' btqc mine clean.csv -o x.bt --history 0 --max-size 5 --json
 
+# A spec may have an enum's members in another order than the alphabet's.
+cat >door.btq <<'SPEC'
+enum Caller { thief, friend, beggar }
+agent door {
+  state caller: Caller;
+  observe caller;
+  action open { reward caller == friend ? 1 : -1; }
+  action bar { }
+  tick { caller = Caller(random(0..2)); }
+  tree kind { selector { when caller == thief => bar; open; } }
+}
+episode { ticks = 20; }
+SPEC
+btqc eval door.btq kind --episodes 5 --trace door.csv >/dev/null
+btqc mine door.csv -o door.bt >/dev/null
+btqc eval door.btq door.bt --episodes 5 --trace again.csv >/dev/null
+cmp door.csv again.csv || fail "door.bt does not play as the known tree does"
+
+# All but a range is still one test.
+awk 'BEGIN { print "episode,x,action"
+    for (i = 0; i < 600; i++) print int(i / 20) "," (x = i * 7 % 50) "," (x >= 10 && x < 15 ? "a" : "b") }' >band.csv
+expect_json '.size == 3 and .accuracy == 1' btqc mine band.csv -o band.bt --max-size 3 --json
+
 # The accuracy that is reported is that of the compiled tree, fed by a game.
 btqc compile noisy.bt -o noisy.c --emit c >/dev/null
 cat >host.c <<'C'
