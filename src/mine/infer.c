@@ -11,7 +11,7 @@
 #include "policy/log.h"
 #include "policy/names.h"
 
-enum { MEMBER_LIMIT = 256, NAMED_AGENTS = 4 };
+enum { MEMBER_LIMIT = 256, NAMED_AGENTS = 4, TRUTHS_TO_A_SLIP = 50 };
 
 typedef struct {
     const char *heading;
@@ -144,7 +144,6 @@ static bool survey_agent(LogSurvey *survey, const CsvReader *csv, const char *ag
 
 static bool survey_row(LogSurvey *survey, CsvReader *csv, int action, GError **error)
 {
-    survey->row_count++;
     for (guint i = 0; i < survey->columns->len; i++) {
         if (!survey_field(&g_array_index(survey->columns, ColumnSurvey, i), csv, error))
             return false;
@@ -169,7 +168,12 @@ static bool survey_file(LogSurvey *survey, const char *path, GError **error)
         const char *agent = csv_reader_text(csv, agents);
         if (selected != NULL && agents != CSV_NO_COLUMN && !log_agent_is(agent, selected))
             continue;
-        if (!survey_agent(survey, csv, agent, error) || !survey_row(survey, csv, action, error))
+        /* A row that is no decision at all is for the reader to name. */
+        survey->row_count++;
+        if (*csv_reader_text(csv, action) == '\0')
+            continue;
+        if ((*agent != '\0' && !survey_agent(survey, csv, agent, error)) ||
+            !survey_row(survey, csv, action, error))
             return false;
     }
     return *error == NULL;
@@ -206,7 +210,7 @@ static TypeKind column_type(const ColumnSurvey *column)
 {
     if (column->numbers > column->words + column->truths)
         return column->has_fraction ? TYPE_FLOAT : TYPE_INT;
-    return column->words == 0 ? TYPE_BOOL : TYPE_ENUM;
+    return column->words * TRUTHS_TO_A_SLIP < column->truths ? TYPE_BOOL : TYPE_ENUM;
 }
 
 static bool add_observations(const LogSurvey *survey, Interface *interface, GPtrArray *warnings,

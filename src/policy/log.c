@@ -225,7 +225,7 @@ static int32_t instance_named(const Interface *interface, const char *agent)
 static bool read_agent(LogReader *log, GError **error)
 {
     const char *agent = csv_reader_text(log->csv, log->agent);
-    if (log->has_row && strcmp(agent, log->agent_text->str) == 0)
+    if (log->has_row && g_ascii_strcasecmp(agent, log->agent_text->str) == 0)
         return true;
     const Layout *layout = layout_named(log, agent);
     log->row.instance = layout != NULL ? instance_named(layout->interface, agent) : EVERY_INSTANCE;
@@ -240,7 +240,7 @@ static bool read_agent(LogReader *log, GError **error)
                                "there is no column for '%s', which '%s' observes", layout->missing,
                                layout->interface->name);
     log->row.kind = (size_t)(layout - log->layouts);
-    g_string_assign(log->agent_text, agent);
+    g_string_ascii_down(g_string_assign(log->agent_text, agent));
     return true;
 }
 

@@ -38,6 +38,8 @@ rules() {
             }
         }'
 }
+# From here on the trees are simple, and a short search finds them.
+btqc() { if [[ $1 == mine && $* != *motifs* ]]; then "$BTQC" "$@" --effort 0.1; else "$BTQC" "$@"; fi; }
 rules 1 15 >noisy.csv
 rules 2 0 >clean.csv
 expect_json '.size == 7 and .history == 1 and .test_accuracy > 0.995' \
@@ -124,6 +126,10 @@ expect_error 1 "has no row whose agent is 'rogue'" btqc mine two.csv --agent rog
 
 printf 'episode,hp,action\n1,5,hit\n1,n/a,hit\n1,7,run\n' >gap.csv
 expect_error 1 "line 3, column 2 ('hp')" btqc mine gap.csv
+printf 'episode,agent,action\n1,Guard,hit\n1,guard,run\n' >case.csv
+expect_json '.episodes == 1' btqc mine case.csv --json
+printf 'episode,agent,action\n1,guard,hit\nTotal,,\n' >total.csv
+expect_error 1 'the row has no action' btqc mine total.csv
 printf 'episode,action\n1,go+\n1,go*\n' >clash.csv
 expect_error 1 "'go+' and 'go*' would both be named" btqc mine clash.csv
 printf 'episode,action\n' >empty.csv
