@@ -59,8 +59,9 @@ const Command command_build = {
                 "  btqc build guard.btq -o out -D raid_chance=0.5 --max-size 5\n"
                 "  btqc build ctf.btq -o out --team 1=learn\n",
     .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &report_flags,
-                                         &build_flags, &spec_flags, &run_flags, &training_flags,
-                                         &resume_flags, &synthesis_flags, &emit_flags, NULL},
+                                         &build_flags, &spec_flags, &run_flags, &scoring_flags,
+                                         &training_flags, &resume_flags, &synthesis_flags,
+                                         &emit_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

@@ -26,8 +26,9 @@ const Command command_synthesize = {
     .examples = "  btqc synthesize guard.btq out/guard.qtable -o out/guard.bt\n"
                 "  btqc synthesize guard.btq out/guard.qtable -o small.bt --max-size 5\n"
                 "  btqc synthesize boss.btq out/boss.qtable -o easy.bt --aim 0.3\n",
-    .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &report_flags,
-                                         &spec_flags, &synthesis_flags, &run_flags, NULL},
+    .groups =
+        (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &report_flags,
+                                   &spec_flags, &synthesis_flags, &run_flags, &scoring_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

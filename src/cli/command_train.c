@@ -34,14 +34,14 @@ const Command command_train = {
     .operands = "SPEC",
     .summary = "learn a Q-table",
     .description =
-        "Trains on the spec, and writes STEM.qtable and STEM.maxq.json into the folder of\n"
-        "-o. With no length given, it stops when it no longer improves and keeps its\n"
+        "Trains on the spec, and writes STEM.qtable and STEM.maxq.json into the folder\n"
+        "of -o. With no length given, it stops when it no longer improves and keeps its\n"
         "best table. Ctrl-C saves, and --resume goes on.\n",
     .examples = "  btqc train guard.btq -o out\n"
                 "  btqc train guard.btq -o out --steps 1000000 --epsilon 1.0..0.05\n"
                 "  btqc train ctf.btq -o out --profile thesis\n",
     .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &spec_flags, &run_flags,
-                                         &training_flags, &resume_flags, NULL},
+                                         &scoring_flags, &training_flags, &resume_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

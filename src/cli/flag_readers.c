@@ -198,7 +198,7 @@ bool flag_read_memory(const Flag *flag, const char *text, Arguments *arguments, 
 
 bool flag_read_episodes(const Flag *flag, const char *text, Arguments *arguments, GError **error)
 {
-    return flag_read_whole(flag, text, 1, EPISODE_LIMIT, &arguments->episodes, error);
+    return flag_read_whole(flag, text, 1, EPISODE_LIMIT, field(flag, arguments), error);
 }
 
 bool flag_read_minimum(const Flag *flag, const char *text, Arguments *arguments, GError **error)

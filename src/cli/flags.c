@@ -85,6 +85,13 @@ static const Flag resume[] = {
 };
 const FlagGroup resume_flags = {NULL, resume};
 
+static const Flag scoring[] = {
+    {"eval-episodes", 0, "N", "how many episodes the closing comparison plays", flag_read_episodes,
+     AT(session.compared_episodes)},
+    {0},
+};
+const FlagGroup scoring_flags = {NULL, scoring};
+
 static const Flag synthesis[] = {
     {"method", 0, "NAME", "smallest (default), or prevalence", flag_read_method, 0},
     {"tolerance", 0, "X",
@@ -118,7 +125,7 @@ const FlagGroup emit_flags = {"Compiling the tree", emit};
 
 static const Flag eval[] = {
     {"episodes", 0, "N", "how many to play (default: up to 10,000, by length)", flag_read_episodes,
-     0},
+     AT(episodes)},
     {"min", 0, "X", "fail if the objective is below X; a rate is 0 to 1", flag_read_minimum, 0},
     {"trace", 0, "LOG.csv", "record each decision", flag_read_text, AT(trace)},
     {"watch", 0, NULL, "show one episode, tick by tick", flag_read_switch, AT(watches)},

@@ -38,12 +38,13 @@ bool compare_policies(const Session *session, Game *game, const MaxQFile *tables
         seating_script_rivals(session, &game->spec, game->players, &game->own_settings, error);
     if (comparison->open_seats == NULL)
         return false;
-    EvaluationPlan tree_plan = {.turn_budget = CLOSE_LOOK_TURNS};
+    uint64_t episodes = session->compared_episodes;
+    EvaluationPlan tree_plan = {.episodes = episodes, .turn_budget = CLOSE_LOOK_TURNS};
     if (trees != NULL && !play_policy(&contest, &tree, &tree_plan, &comparison->tree, error))
         return false;
-    EvaluationPlan table_plan = {.episodes = comparison->tree.episodes,
+    EvaluationPlan table_plan = {.episodes = MAX(episodes, comparison->tree.episodes),
                                  .turn_budget = QUICK_LOOK_TURNS};
-    EvaluationPlan random_plan = {.turn_budget = QUICK_LOOK_TURNS};
+    EvaluationPlan random_plan = {.episodes = episodes, .turn_budget = QUICK_LOOK_TURNS};
     if (!play_policy(&contest, &table, &table_plan, &comparison->table, error) ||
         !play_policy(&contest, &random, &random_plan, &comparison->random, error))
         return false;

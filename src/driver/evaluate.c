@@ -126,6 +126,11 @@ static uint64_t choose_episodes(const Evaluation *pilot, uint64_t turn_budget)
     return power * (power * 5 <= most ? 5 : power * 2 <= most ? 2 : 1);
 }
 
+uint64_t evaluation_sample_size(const Session *session)
+{
+    return session->compared_episodes < PILOT_EPISODES ? session->compared_episodes : 0;
+}
+
 static void show_progress(const Session *session, uint64_t played, uint64_t total)
 {
     g_autofree char *line = g_strdup_printf(

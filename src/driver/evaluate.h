@@ -41,6 +41,9 @@ typedef struct {
 bool evaluate(const Session *session, const Game *game, const EvaluationPlan *plan,
               Evaluation *evaluation, GError **error);
 
+/* The `episodes` of a plan that only samples play: 0, unless the user asked for very few. */
+uint64_t evaluation_sample_size(const Session *session);
+
 /* The mean return, the mean score or the win rate, and half the width of its 95% interval. */
 double evaluation_objective(const Evaluation *evaluation);
 double evaluation_margin(const Evaluation *evaluation);

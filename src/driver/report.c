@@ -80,7 +80,10 @@ static bool count_uses(const Gatherer *gatherer, const BtqPlayer *players, GErro
         uses[seat] = g_hash_table_lookup(fresh, seated[seat].tree);
     }
     BtqObserver observer = {.after_action = hear_status, .user = uses};
-    EvaluationPlan plan = {.players = players, .turn_budget = USE_TURNS, .observer = &observer};
+    EvaluationPlan plan = {.players = players,
+                           .episodes = evaluation_sample_size(gatherer->session),
+                           .turn_budget = USE_TURNS,
+                           .observer = &observer};
     return g_hash_table_size(fresh) == 0 ||
            evaluate(gatherer->session, gatherer->game, &plan, &(Evaluation){0}, error);
 }
@@ -129,7 +132,8 @@ static bool score_own_trees(const Gatherer *gatherer, uint64_t training_steps, G
     for (guint index = 0; index < names->len; index++) {
         Policy policy = {.name = names->pdata[index], .is_spec_tree = true};
         uint64_t turns = training_steps / TRAINING_DIVISOR / names->len;
-        EvaluationPlan plan = {.turn_budget = CLAMP(turns, LEAST_TURNS, MOST_TURNS)};
+        EvaluationPlan plan = {.episodes = session->compared_episodes,
+                               .turn_budget = CLAMP(turns, LEAST_TURNS, MOST_TURNS)};
         plan.players = comparison_line_up(session, game, gatherer->comparison, &policy, NULL);
         Evaluation evaluation;
         g_autoptr(GError) ignored = NULL;

@@ -148,8 +148,10 @@ bool rewards_measure(const Session *session, const Game *game, const BtqPlayer *
                             .reward = hear_reward,
                             .episode_over = hear_episode,
                             .user = &ledger};
-    EvaluationPlan plan = {
-        .players = players, .turn_budget = MEASURED_TURNS, .observer = &observer};
+    EvaluationPlan plan = {.players = players,
+                           .episodes = evaluation_sample_size(session),
+                           .turn_budget = MEASURED_TURNS,
+                           .observer = &observer};
     Evaluation played;
     if (!evaluate(session, game, &plan, &played, error))
         return false;

@@ -10,6 +10,7 @@ typedef struct {
     const char *profile;        /* may be null */
     TrainingSettings settings;  /* from flags */
     uint64_t seed;
+    uint64_t compared_episodes; /* for each policy in a comparison; 0 leaves that to a budget */
     SimulatorOptions simulator; /* threads, linked files and progress */
     GPtrArray *inputs;          /* the paths that were read, which no output may replace */
     /* Hears warnings as they arise, as whole lines ready to show. May be null. */

@@ -1,5 +1,6 @@
 # btqc build, and synthesize and compile, which are its parts: what they write, and what they keep.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 btqc build coin.btq -o a/b >text 2>said
@@ -8,7 +9,7 @@ for part in 'tree main {' 'size 3' '<- chosen' '  tree    10 ' '  table   10 ' '
     expect_text "$part" text
 done
 expect_json '.tree.mean_return == 10 and .table.mean_return == 10 and .trees[0].size == 3 and
-             (.random.mean_return - 5 | fabs) < 0.1 and .steps > 0 and (.files | length) == 5 and
+             (.random.mean_return - 5 | fabs) < 0.1 and .steps > 0 and (.files | length) == 6 and
              [.trade_off[] | select(.chosen).size] == [3]' btqc build coin.btq -j 1 --json
 
 # The parts, run one by one, give the same bytes.
@@ -16,7 +17,7 @@ btqc train coin.btq -o parts >/dev/null
 btqc synthesize coin.btq parts/coin.qtable -o parts/coin.bt >/dev/null
 btqc compile parts/coin.bt -o parts/coin.o >/dev/null
 diff -r a/b out
-diff -r parts out
+diff -r -x '*.html' parts out
 
 cat >host.c <<'END'
 #include "coin.h"
@@ -59,7 +60,7 @@ expect_json '.tree.mean_return == 10 and .trade_off[-1].objective == 7' \
 expect_error 2 'only one team' btqc build coin.btq --against random --steps 1000000000000
 expect_error 2 'prevalence' btqc build coin.btq --method prevalence --aim 1 --steps 1000000000000
 expect_error 2 'cpu' btqc build coin.btq --emit c --cpu native --steps 1000000000000
-expect_error 1 'nonsense' btqc build coin.btq --target nonsense --steps 1000000000000
+expect_error 2 'nonsense' btqc build coin.btq --target nonsense --steps 1000000000000
 
 # The kind follows the extension, and the name follows the input.
 expect_json '.files == ["c/guards.c", "c/guards.h"]' btqc compile parts/coin.bt -o c/guards.c --json

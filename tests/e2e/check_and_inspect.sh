@@ -1,5 +1,6 @@
 # The commands that read a file and run nothing.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 for spec in "$EXAMPLES"/*.btq; do

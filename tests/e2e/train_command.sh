@@ -1,5 +1,6 @@
 # btqc train: its flags, Ctrl-C, the progress line, and the warning about rewards.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 btqc train coin.btq --steps 5000 >text 2>said
@@ -17,11 +18,13 @@ table() { btqc train mine.btq --episodes 20 "$@" >/dev/null 2>&1 && cksum <out/m
 plain=$(table)
 [ "$plain" = "$(table -j 1)" ] || fail 'the table depends on -j'
 for flags in '--seed 2' '--alpha 0.9' '--gamma 0.5' '--epsilon 0.9..0.8' '--exploration ucb' \
-    '--tables shared' '--pretrain 3' '--transfer winning' '--transfer-chance 0.5' \
-    '--transfer_chance 0.5' '--team 1=learn'; do
+    '--tables shared' '--pretrain 3' '--transfer winning' '--team 1=learn'; do
     changed=$(table $flags) || fail "$flags was refused"
     [ "$changed" != "$plain" ] || fail "$flags changes nothing"
 done
+
+[ "$(table --transfer winning --transfer-chance 0)" != "$(table --transfer winning --transfer_chance 1)" ] ||
+    fail '--transfer-chance changes nothing'
 
 expect_error 1 "cannot write in the folder 'coin.btq/sub'" btqc train coin.btq -o coin.btq/sub
 expect_error 1 'is an input' btqc train mine.btq --team 1=out/mine.qtable

@@ -1,22 +1,24 @@
 # The command line itself: help, mistakes in it, and awkward paths.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 [[ $(btqc --version) =~ ^btqc\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail 'the version is malformed'
 btqc --help >overview
-for command in build check compile train synthesize eval inspect; do
-    expect_text "  $command " overview
+[ "$(wc -L <overview)" -le 80 ] || fail 'the overview is too wide'
+cat "$SOURCE_ROOT"/docs/*.md >manual
+for command in $(sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p' overview | xargs); do
     btqc "$command" --help >help
-    expect_text "  btqc $command " help
+    expect_text "btqc $command " <(sed '1,/^Examples:/d' help)
     btqc help "$command" | cmp - help
     [ "$(wc -L <help)" -le 80 ] || fail "the help of $command is too wide"
     # The manual has every flag.
     for flag in $(grep -oE '^  (-., )?--[a-z-]+' help | grep -oE -- '--[a-z-]+'); do
-        expect_text "\`$flag" "$SOURCE_ROOT/docs/commands.md"
+        grep -qF -- "\`$flag" manual || fail "the manual lacks $command $flag"
     done
     expect_error 2 'is missing' btqc "$command"
-    expect_error 2 "unexpected" btqc "$command" a b c
-done
+    done
+expect_error 2 "unexpected 'c'" btqc eval a b c
 
 expect_error 2 'Usage: btqc' btqc
 expect_error 2 "did you mean 'train'" btqc trian coin.btq

@@ -31,8 +31,15 @@ function axisTicks(low, high, least) {
   return Array.from({ length: count }, (_, place) => (first + place) * step);
 }
 
+/** @param {number} low @param {number} high @returns {number[]} those that span them */
+function powersOfTen(low, high) {
+  const first = Math.floor(Math.log10(low));
+  return Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, place) => 10 ** (first + place));
+}
+
 /**
- * Draws the axes and the line, and gives the means to put more on the chart.
+ * Draws the axes and the line through points that go from left to right, and gives the means to put
+ * more on the chart.
  * @param {{x: number, y: number, margin?: number}[]} points @param {string} xName @param {boolean} isRate
  * @returns {{picture: SVGElement, x: (value: number) => number, y: (value: number) => number}}
  */
@@ -40,13 +47,16 @@ function drawChart(points, xName, isRate) {
   const [width, height, left, right, top, bottom] = [540, 250, 52, 20, 20, 42];
   const most = isRate ? 1 : Infinity;
   const least = isRate ? 0 : -Infinity;
-  const xTicks = axisTicks(0, Math.max(...points.map((point) => point.x)), 1);
+  const [first, last] = [points[0].x, points[points.length - 1].x];
+  const isLogarithmic = first > 0 && last / first >= 200;
+  const xTicks = isLogarithmic ? powersOfTen(first, last) : axisTicks(0, last, 1);
+  const stretch = isLogarithmic ? Math.log : Number;
   const yTicks = axisTicks(Math.max(Math.min(...points.map(({ y, margin = 0 }) => y - margin)), least),
     Math.min(Math.max(...points.map(({ y, margin = 0 }) => y + margin)), most), 0);
   /** @param {number[]} ticks @param {number} value */
   const share = (ticks, value) => Math.min(Math.max((value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0]), 0), 1);
   /** @param {number} value */
-  const x = (value) => left + share(xTicks, value) * (width - left - right);
+  const x = (value) => left + share(xTicks.map((tick) => stretch(tick)), stretch(value)) * (width - left - right);
   /** @param {number} value */
   const y = (value) => height - bottom - share(yTicks, value) * (height - top - bottom);
   /** @param {number} value */
@@ -65,7 +75,7 @@ function drawChart(points, xName, isRate) {
   return { picture, x, y };
 }
 
-/** @param {Report} report @returns {HTMLElement} */
+/** @param {Facts} report @returns {HTMLElement} */
 function headlineCard({ figures, objective, isRate }) {
   const bars = figures.map(({ name, value, margin, detail }, place) => ({
     label: [html('span', { class: place === 0 ? 'lead' : '' }, name)],
@@ -84,7 +94,7 @@ function curveCard({ title, xName, yName, isRate, points }) {
   return card('curve', title, yName, drawChart(points, xName, isRate).picture);
 }
 
-/** @param {Report} report @returns {HTMLElement} */
+/** @param {Facts} report @returns {HTMLElement} */
 function optionsCard({ options, objective, isRate }) {
   const points = options.map(({ size, value, margin }) => ({ x: size, y: value, margin }));
   const { picture, x, y } = drawChart(points, 'size: tests and actions', isRate);
@@ -109,7 +119,7 @@ function optionsCard({ options, objective, isRate }) {
     html('div', { class: 'pair' }, picture, html('div', {}, caption, source)));
 }
 
-/** @param {Report} report @returns {HTMLElement} */
+/** @param {Facts} report @returns {HTMLElement} */
 function rewardsCard({ rewards, earners }) {
   /** @param {string} title @param {Earner[]} list */
   function part(title, list) {

@@ -36,7 +36,7 @@
  *     omitsFields: boolean}} Replay
  * @typedef {{title: string, subtitle: string, objective: string, isRate: boolean, figures: Figure[],
  *     notes: string[], trees: Tree[], options: Choice[], curve?: Curve, rewards: Earner[],
- *     earners: Earner[], replay?: Replay}} Report
+ *     earners: Earner[], replay?: Replay}} Facts
  */
 
 /**

@@ -103,7 +103,7 @@ function exploreTree(tree, inputs, failing) {
   function redraw() {
     const tick = tickTree(tree, view.inputs, failing);
     fill(said, verdict(view, tick));
-    fill(picture, [drawTree({ tree, tick, press, redraw })]);
+    fill(picture, [drawTree({ tree, inputs: view.inputs, tick, press, redraw })]);
     if (view.axes.length === 0) return;
     fill(settings, mapSettings(view, redraw));
     fill(map, drawPolicyMap(view));
@@ -137,7 +137,7 @@ function makeExplorer(trees) {
     fill(body, [exploreTree(trees[chosen], inputs, failing)]);
   }
   open(0);
-  const hint = 'Set the observations to light up the path. Click an action to see what follows if it fails, ' +
-    'or a branch to fold it.' + (Number.isNaN(trees[0].nodes[0].share) ? '' : ' Thick branches are taken most.');
+  const hint = 'Set the observations to light up the path; what fails is dashed. Click an action to make it ' +
+    'fail, or a branch to fold it.' + (Number.isNaN(trees[0].nodes[0].share) ? '' : ' Thick branches are taken most.');
   return { element: card('tree', 'The tree', hint, tabs, body), open };
 }

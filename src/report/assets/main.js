@@ -1,6 +1,6 @@
 // Lays out the cards for which there is data.
 
-/** @param {Report} report @returns {Child[]} */
+/** @param {Facts} report @returns {Child[]} */
 function layOut(report) {
   const { title, subtitle, notes, figures, trees, options, curve, rewards, replay } = report;
   trees.forEach(linkTree);
@@ -23,7 +23,7 @@ function layOut(report) {
   ];
 }
 
-/** @type {Report} */
+/** @type {Facts} */
 const REPORT = JSON.parse(document.getElementById('data')?.textContent ?? '');
 document.title = `${REPORT.title} · btqc`;
 fill(document.getElementsByTagName('main')[0], layOut(REPORT));

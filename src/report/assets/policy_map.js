@@ -29,7 +29,7 @@ function stepLabel(steps, place) {
   return isOpen ? `< ${shortNumber(steps[place + 1]?.first ?? 0)}` : shortNumber(first);
 }
 
-/** @param {Tree} tree @returns {number[]} the observations that can be an axis, those that the tree reads most first */
+/** @param {Tree} tree @returns {number[]} the observations that can be an axis, the most telling first */
 function mapAxes(tree) {
   const reads = tree.agent.observations.map(() => 0);
   /** @param {Test | undefined} test */
@@ -37,8 +37,9 @@ function mapAxes(tree) {
     if (test?.input !== undefined) reads[test.input]++;
     test?.of?.forEach(count);
   }
-  tree.nodes.forEach((node) => count(node.test));
-  return [...reads.keys()].filter((number) => axisSteps(tree, number).length > 1).sort((a, b) => reads[b] - reads[a]);
+  tree.nodes.forEach((node) => count(node.test ?? tree.agent.actions[node.action ?? -1]?.test));
+  const merits = reads.map((times, number) => Math.sqrt(times) * Math.min(axisSteps(tree, number).length - 1, 4));
+  return [...reads.keys()].filter((number) => axisSteps(tree, number).length > 1).sort((a, b) => merits[b] - merits[a]);
 }
 
 /**
@@ -47,7 +48,7 @@ function mapAxes(tree) {
  */
 
 /**
- * @param {MapView} view @param {number[]} inputs @param {Attributes} box
+ * @param {MapView} view @param {number[]} inputs @param {Record<string, number>} box
  * @param {Set<number>} seen gathers the actions for the legend @returns {Child[]}
  */
 function drawCell(view, inputs, box, seen) {
@@ -65,13 +66,16 @@ function drawCell(view, inputs, box, seen) {
     `tree: ${treeAction === undefined ? 'no action' : tree.agent.actions[treeAction].name}`,
     best && `table: ${tableAction === undefined ? 'never met' : tree.agent.actions[tableAction].name}`,
   ];
-  const [width, height] = [Number(box.width), Number(box.height)];
+  const { x, y, width, height } = box;
+  const name = action === undefined ? '' : tree.agent.actions[action].name;
+  const hasRoom = height >= 24 && width >= Math.max(name.length * LETTER + 6, 64);
   return [
     svg('rect', { ...box, class: 'cell', fill: action === undefined ? 'var(--branch)' : colorOf(action), click },
       svg('title', {}, tip.filter(Boolean).join('\n'))),
     isUnmet && svg('rect', { ...box, class: 'overlay', fill: 'url(#unmet)' }),
+    hasRoom && svg('text', { 'class': 'caption overlay', 'x': x + width / 2, 'y': y + height / 2 + 4, 'text-anchor': 'middle' }, name),
     best && !isUnmet && tableAction !== treeAction && svg('circle', {
-      class: 'differs overlay', cx: Number(box.x) + width / 2, cy: Number(box.y) + height / 2,
+      class: 'differs overlay', cx: x + (hasRoom ? width - 8 : width / 2), cy: y + (hasRoom ? 8 : height / 2),
       r: Math.min(4, width / 5, height / 5),
     }),
   ];

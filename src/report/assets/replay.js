@@ -3,6 +3,7 @@
 const STATUS_WORDS = ['', 'failed', 'running'];
 const SEATS_SHOWN = 24;
 const TRAIL = 40;
+const LANES = 6;
 
 /** @param {Replay} replay @returns {FieldValue[][]} every field's value in every frame */
 function unpackFrames({ frames }) {
@@ -40,7 +41,7 @@ function branchText(tree, leaf) {
 }
 
 /**
- * @param {Report} report @param {Seat} seat @param {string[]} actions
+ * @param {Facts} report @param {Seat} seat @param {string[]} actions
  * @param {number[][]} moves the seat's, in one tick @param {OpenTree} openTree @returns {Child[]}
  */
 function drawMoves({ trees }, { tree }, actions, moves, openTree) {
@@ -144,11 +145,50 @@ function makeBoard(replay, states) {
   return { canvas, paint };
 }
 
-/** @param {Report} report @param {Replay} replay @param {OpenTree} openTree @returns {HTMLElement} */
+/**
+ * Each agent's actions as a band of color and, if there is no map to watch, each number as a line.
+ * @param {Replay} replay @param {FieldValue[][]} states @param {boolean} hasLines
+ * @param {(frame: number) => void} show @returns {{element: HTMLElement, cursors: SVGElement[]}}
+ */
+function makeTimeline({ seats, fields, frames }, states, hasLines, show) {
+  /** @type {SVGElement[]} */
+  const cursors = [];
+  /** @param {string} name @param {Child[]} shapes @returns {Child[]} */
+  function lane(name, shapes) {
+    const cursor = svg('line', { class: 'here', y2: 1 });
+    cursors.push(cursor);
+    const picture = svg('svg', { viewBox: `0 0 ${frames.length} 1`, preserveAspectRatio: 'none', click(event) {
+      const { left, width } = picture.getBoundingClientRect();
+      show(Math.floor(((/** @type {MouseEvent} */ (event).clientX - left) / width) * frames.length));
+    } }, ...shapes, cursor);
+    return [html('span', { class: 'name hint' }, name), picture];
+  }
+  const bands = seats.slice(0, LANES).flatMap(({ name }, seat) => {
+    /** @type {string[]} by action: the outline of its ticks */
+    const outlines = [];
+    frames.forEach(([, ...moves], tick) => {
+      const action = moves.filter((move) => move[0] === seat).pop()?.[1] ?? -1;
+      if (action >= 0) outlines[action] = `${outlines[action] ?? ''}M${tick} 0h1v1h-1z`;
+    });
+    return lane(name, outlines.map((d, action) => svg('path', { d, fill: colorOf(action) })));
+  });
+  const lines = fields.flatMap(({ name, type, seat }, number) => {
+    const values = hasLines && (type === 'int' || type === 'float') ? states.map((state) => Number(state[number])) : [];
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    if (!(low < high) || cursors.length >= 2 * LANES) return [];
+    const points = values.map((value, tick) => `${tick + 0.5},${0.95 - (0.9 * (value - low)) / (high - low)}`);
+    return lane(seats.length > 1 && seat >= 0 ? `${seats[seat].name}.${name}` : name,
+      [svg('polyline', { class: 'curve', points: points.join(' ') })]);
+  });
+  return { element: html('div', { class: 'timeline' }, ...bands, ...lines), cursors };
+}
+
+/** @param {Facts} report @param {Replay} replay @param {OpenTree} openTree @returns {HTMLElement} */
 function replayCard(report, replay, openTree) {
   const states = unpackFrames(replay);
   const last = states.length - 1;
   const board = makeBoard(replay, states);
+  const timeline = makeTimeline(replay, states, !board, show);
   const [clock, panel] = [html('span'), html('div', { class: 'stack scroll' })];
   const slider = html('input',
     { 'type': 'range', 'max': last, 'value': 0, 'aria-label': 'Tick', 'input': () => show(slider.valueAsNumber) });
@@ -172,6 +212,7 @@ function replayCard(report, replay, openTree) {
     clock.textContent = `tick ${frame} of ${last}`;
     if (frame === last) play(false);
     board?.paint(frame);
+    for (const cursor of timeline.cursors) cursor.setAttribute('transform', `translate(${frame + 0.5})`);
     fill(panel, [
       ...replay.seats.slice(0, SEATS_SHOWN).map((seat, number) =>
         html('div', { class: 'seat', style: `border-color: ${colorOf(seat.team)}` },
@@ -195,5 +236,6 @@ function replayCard(report, replay, openTree) {
   ];
   return card('replay', 'Replay', hint.filter(Boolean).join(' '),
     html('div', { class: 'scrubber' }, playButton, stepper('back', -1), stepper('next', 1), slider, clock),
+    timeline.element,
     html('div', { class: 'stage' }, board?.canvas, panel));
 }

@@ -46,23 +46,28 @@ function nodeTitle(tree, node) {
   return lead ? `${lead} ${title}` : title;
 }
 
-/** @param {Tree} tree @param {TreeNode} node @returns {string} what stands at the end of its row */
-function nodeRemark(tree, node) {
+/** @param {TreeView} view @param {TreeNode} node @returns {string} what stands at the end of its row */
+function nodeRemark(view, node) {
+  const { tree, inputs } = view;
   const action = node.action === undefined ? undefined : tree.agent.actions[node.action];
+  const isBarred = action?.test && nodeState(view, node) === 'failed' && !evaluate(action.test, inputs);
   const percent = node.share > 0 && node.share < 0.005 ? '<1' : Math.round(100 * node.share);
   return [
     !Number.isNaN(node.share) && `${percent}%`,
     node.children.length > 0 && `${countLeaves(node).toLocaleString('en')} leaves`,
-    (action ?? node).doc?.replaceAll('\n', ' ') ?? (action?.requires && `requires ${action.requires}`),
+    isBarred ? `requires ${action.requires}` : (action ?? node).doc?.replaceAll('\n', ' '),
   ].filter(Boolean).join(' · ');
 }
 
-/** @typedef {{tree: Tree, tick: Tick, press: (node: TreeNode) => void, redraw: () => void}} TreeView */
+/** @typedef {{tree: Tree, inputs: number[], tick: Tick, press: (node: TreeNode) => void,
+ *     redraw: () => void}} TreeView */
 
 /** @param {TreeView} view @param {TreeNode} node @returns {string} */
 function nodeState({ tick }, node) {
   const status = tick.statuses.get(node);
-  return !status ? 'skipped' : status === 'failure' ? 'failed' : 'taken';
+  if (status !== 'failure') return status ? 'taken' : 'skipped';
+  // Only the node at which a failure starts is marked, so that the mark shows its cause.
+  return node.children.some((child) => tick.statuses.has(child)) ? 'tried' : 'failed';
 }
 
 /**
@@ -120,7 +125,7 @@ function drawTree(view) {
     const y = rows * ROW + ROW / 2;
     const { shape, width } = drawNode(view, node, x, y);
     nodes.append(shape);
-    if (!node.isOpen || node.children.length === 0) return endRow(nodeRemark(view.tree, node), x + width + 9, {});
+    if (!node.isOpen || node.children.length === 0) return endRow(nodeRemark(view, node), x + width + 9, {});
     const shown = node.children.filter((child, rank) => rank < node.shown || nodeState(view, child) === 'taken');
     for (const child of shown) {
       const layer = nodeState(view, child) === 'taken' ? litBranches : branches;
