@@ -105,10 +105,23 @@ BTQ_APART void btq_start_episode(BtqGame *game, uint64_t seed, uint64_t episode)
     btq_start_world(game, seed, episode);
 }
 
+/* One draw serves several swaps: each takes the whole part of a multiple of it, and leaves the
+ * fraction. It is renewed before the bias can pass 2^-32. */
 BTQ_HELPER void btq_shuffle(BtqGame *game)
 {
+    enum { FRACTION_BITS = 48, CHOICES_PER_DRAW = 1 << 16 };
+    uint64_t fraction = 0;
+    int32_t choices = CHOICES_PER_DRAW;
+#pragma GCC unroll 4
     for (int32_t last = BTQ_SEAT_COUNT - 1; last > 0; last--) {
-        uint32_t chosen = btq_random_below(&game->order_random, (uint64_t)last + 1);
+        choices *= last + 1;
+        if (choices > CHOICES_PER_DRAW) {
+            fraction = btq_random_bits(&game->order_random) >> (64 - FRACTION_BITS);
+            choices = last + 1;
+        }
+        fraction *= (uint64_t)last + 1;
+        uint64_t chosen = fraction >> FRACTION_BITS;
+        fraction -= chosen << FRACTION_BITS;
         int32_t seat = game->order[chosen];
         game->order[chosen] = game->order[last];
         game->order[last] = seat;

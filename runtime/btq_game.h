@@ -2,9 +2,15 @@
 #ifndef BTQ_GAME_H
 #define BTQ_GAME_H
 
-/* With one seat the whole step is a single loop; with more, the compiler knows best. */
-#if BTQ_SEAT_COUNT == 1 && !defined(BTQ_IS_LARGE)
-#define BTQ_STEP BTQ_INLINE
+/* The frame of a turn is inlined, which keeps the view in registers. With one seat the whole step
+ * is a single loop; with more, the compiler knows best about the rest. */
+#ifdef BTQ_IS_LARGE
+#define BTQ_TURN BTQ_HELPER
+#else
+#define BTQ_TURN BTQ_INLINE
+#endif
+#if BTQ_SEAT_COUNT == 1
+#define BTQ_STEP BTQ_TURN
 #else
 #define BTQ_STEP BTQ_HELPER
 #endif

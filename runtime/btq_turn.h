@@ -155,7 +155,7 @@ BTQ_APART void btq_unhurried_turn(BtqGame *game, int32_t seat, BtqView view, boo
         btq_turn_run(&turn, btq_plain_choice(game, seat, &view), -1);
 }
 
-BTQ_STEP void btq_play_turn(BtqGame *game, int32_t seat, const BtqView *view)
+BTQ_TURN void btq_play_turn(BtqGame *game, int32_t seat, const BtqView *view)
 {
     bool is_tree = game->players[seat].kind == BTQ_PLAYS_TREE;
     if (BTQ_RARELY(game->observer != NULL || (is_tree && game->seats[seat].memo_stamp == 0))) {

@@ -10,37 +10,37 @@ typedef struct {
     const char *parameters; /* after the game and the seat */
     const char *arguments;
     const char *otherwise; /* the result for an agent without such code */
-    bool is_hot;
+    const char *storage;   /* a macro of the runtime that says how eagerly it is inlined */
 } HookShape;
 
 static const HookShape *shape_of(Hook hook)
 {
     static const HookShape shapes[HOOK_COUNT] = {
-        [HOOK_OBSERVE] = {"observe", "void", "BtqView *view", ", view", NULL, true},
-        [HOOK_CHECK_NEVERS] = {"check_nevers", "void", "const BtqView *view", ", view", NULL, true},
+        [HOOK_OBSERVE] = {"observe", "void", "BtqView *view", ", view", NULL, "BTQ_TURN"},
+        [HOOK_CHECK_NEVERS] = {"check_nevers", "void", "const BtqView *view", ", view", NULL,
+                               "BTQ_TURN"},
         [HOOK_AVAILABLE] = {"available", "BtqActions", "const BtqView *view", ", view",
-                            "(BtqActions){{0}}", true},
+                            "(BtqActions){{0}}", "BTQ_STEP"},
         [HOOK_ACT] = {"act", "BtqStatus", "int32_t action, const BtqView *view", ", action, view",
-                      "BTQ_FAILURE", true},
-        [HOOK_IS_ACTIVE] = {"is_active", "bool", "", "", "true", true},
-        [HOOK_IS_DONE] = {"is_done", "bool", "", "", "false", true},
-        [HOOK_IS_AT_GOAL] = {"is_at_goal", "bool", "", "", "false", true},
-        [HOOK_TICK_SEAT] = {"tick_seat", "void", "", "", NULL, true},
-        [HOOK_SCORE] = {"score", "float", "", "", "0", false},
-        [HOOK_TEST] = {"test", "bool", "int32_t test", ", test", "false", false},
-        [HOOK_IMAGINE] = {"imagine", "void", "BtqView *view", ", view", NULL, false},
+                      "BTQ_FAILURE", "BTQ_STEP"},
+        [HOOK_IS_ACTIVE] = {"is_active", "bool", "", "", "true", "BTQ_STEP"},
+        [HOOK_IS_DONE] = {"is_done", "bool", "", "", "false", "BTQ_STEP"},
+        [HOOK_IS_AT_GOAL] = {"is_at_goal", "bool", "", "", "false", "BTQ_STEP"},
+        [HOOK_TICK_SEAT] = {"tick_seat", "void", "", "", NULL, "BTQ_STEP"},
+        [HOOK_SCORE] = {"score", "float", "", "", "0", "BTQ_HELPER"},
+        [HOOK_TEST] = {"test", "bool", "int32_t test", ", test", "false", "BTQ_HELPER"},
+        [HOOK_IMAGINE] = {"imagine", "void", "BtqView *view", ", view", NULL, "BTQ_HELPER"},
         [HOOK_IS_POSSIBLE] = {"is_possible", "bool", "const BtqView *view", ", view", "true",
-                              false},
+                              "BTQ_HELPER"},
         [HOOK_TABLE_REWARD] = {"table_reward", "float", "int32_t action, const BtqView *view",
-                               ", action, view", "0", false},
+                               ", action, view", "0", "BTQ_HELPER"},
     };
     return &shapes[hook];
 }
 
 static const char *hook_head(Generator *generator, const HookShape *shape, const char *name)
 {
-    return arena_printf(generator->arena, "%s %s %s", shape->is_hot ? "BTQ_STEP" : "BTQ_HELPER",
-                        shape->result, name);
+    return arena_printf(generator->arena, "%s %s %s", shape->storage, shape->result, name);
 }
 
 const char *hook_finish(Routine *routine, Hook hook)

@@ -213,12 +213,25 @@ static Code inequality(Routine *routine, const Expression *expression, const Cod
     return code;
 }
 
+static Code team_of(Routine *routine, const Type *type, Code handle)
+{
+    const Agent *agent = handle.type->agent;
+    const Seat *seats = &routine->generator->model->seats[agent->first_seat];
+    Code code = code_from(routine, type, &handle, 1, "spec_seats[%d + %s].team", agent->first_seat,
+                          code_operand(routine, handle));
+    code.low = code.high = seats[0].team;
+    for (int32_t index = 1; index < agent->instance_count; index++) {
+        code.low = MIN(code.low, seats[index].team);
+        code.high = MAX(code.high, seats[index].team);
+    }
+    return code;
+}
+
 static Code of_handle(Routine *routine, const Expression *expression, Code handle)
 {
     Code code = generate_handle(routine, handle, expression->operands[0]->span);
     if (expression->operation == OPERATION_TEAM)
-        return code_from(routine, expression->type, &code, 1, "spec_seats[%d + %s].team",
-                         handle.type->agent->first_seat, code_operand(routine, code));
+        return team_of(routine, expression->type, code);
     code.type = expression->type;
     code.is_place = false;
     return code;
