@@ -188,9 +188,6 @@ static void describe_motifs(const Mining *mining, Report *report)
                                "folded", number_grouped(mining->measure.nodes).text);
     if (reduction->motif_count == 0)
         g_string_append(text, "\nNo motif stands out from shuffled play.");
-    double rows = (double)mining->row_count;
-    double kept = rows - (double)reduction->lost;
-    double precision = kept / (kept + (double)reduction->added);
     g_string_append_printf(
         text,
         "\nThe tree has %s, %.2f times fewer than at the start, and size %s.\n"
@@ -198,10 +195,10 @@ static void describe_motifs(const Mining *mining, Report *report)
         "adds %s.\n",
         count_text((double)mining->measure.nodes, "node").text,
         (double)mining->initial_nodes / (double)mining->measure.nodes,
-        number_grouped(mining->measure.size).text, percent(kept / rows).text,
+        number_grouped(mining->measure.size).text, percent(reduction->fidelity).text,
         count_text((double)reduction->added, "other").text);
-    json_add_number(report->json, "fidelity", kept / rows);
-    json_add_number(report->json, "precision", precision);
+    json_add_number(report->json, "fidelity", reduction->fidelity);
+    json_add_number(report->json, "precision", reduction->precision);
 }
 
 static void describe_test(const Mining *mining, Report *report)
@@ -212,20 +209,18 @@ static void describe_test(const Mining *mining, Report *report)
     json_add_number(report->json, "test_accuracy", mining->test_accuracy);
     cJSON *baselines = cJSON_AddObjectToObject(report->json, "baselines");
     for (int length = 0; length < GRAM_LIMIT; length++) {
-        g_autofree char *gram = g_strdup_printf("%d-gram", length + 1);
-        g_string_append_printf(report->text, "  %-22s %s\n",
-                               length == 0 ? "most frequent action" : gram,
+        g_autofree char *gram = g_strdup(gram_name(length));
+        g_string_append_printf(report->text, "  %-22s %s\n", gram,
                                percent(mining->gram_accuracies[length]).text);
-        json_add_number(baselines, length == 0 ? "most_frequent" : g_strdelimit(gram, "-", '_'),
-                        mining->gram_accuracies[length]);
+        json_add_number(baselines, g_strdelimit(gram, "- ", '_'), mining->gram_accuracies[length]);
     }
 }
 
 static bool run(const Arguments *arguments, Report *report, GError **error)
 {
     TreeRequest tree = arguments_tree_request(arguments, arguments_file(arguments, ".bt"));
-    MiningRequest request = {arguments->operands, tree.path, tree.force, arguments->mining,
-                             tree.goal};
+    MiningRequest request = {arguments->operands, tree.path,         arguments->report,
+                             tree.force,          arguments->mining, tree.goal};
     Mining mining;
     if (!mine(&arguments->session, &request, &mining, error))
         return false;
@@ -246,7 +241,7 @@ static bool run(const Arguments *arguments, Report *report, GError **error)
         describe_smallest(&mining, report);
     if (mining.test_row_count > 0)
         describe_test(&mining, report);
-    describe_files(&request.path, 1, report);
+    describe_files((const char *[]){request.path, request.report}, 2, report);
     return true;
 }
 
@@ -262,7 +257,7 @@ const Command command_mine = {
     .examples = "  btqc mine play.csv -o guard.bt\n"
                 "  btqc mine play.csv -o guard.bt --max-size 15 --test other.csv\n"
                 "  btqc mine week1.csv week2.csv -o openings.bt --method motifs\n",
-    .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags,
+    .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &report_flags,
                                          &(FlagGroup){NULL, mining_flags}, &spec_flags,
                                          &(FlagGroup){"For --method smallest", smallest_flags},
                                          &(FlagGroup){"For --method motifs", motif_flags}, NULL},

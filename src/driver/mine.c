@@ -40,7 +40,9 @@ static bool claim_files(const Session *session, const MiningRequest *request, GE
         for (const char *const *path = lists[i]; *path != NULL; path++)
             session_add_input(session, *path);
     }
-    return output_claim_trees(session, request->path, request->force, error);
+    return output_claim_trees(session, request->path, request->force, error) &&
+           (request->report == NULL ||
+            output_claim_generated(session, request->report, request->force, error));
 }
 
 /* Null on failure. */
@@ -181,5 +183,5 @@ bool mine(const Session *session, const MiningRequest *request, Mining *mining, 
         mining->test_accuracy = score(written, test, request->goal.seed);
         accuracy_of_grams(replay, test, mining->gram_accuracies);
     }
-    return true;
+    return request->report == NULL || mine_write_report(session->arena, request, mining, error);
 }

@@ -11,6 +11,7 @@
 typedef struct {
     const char *const *logs; /* ends with a null */
     const char *path;
+    const char *report; /* null for no HTML report */
     bool force;
     MiningOptions options;
     SynthesisGoal goal;
@@ -25,7 +26,8 @@ typedef struct {
 
     Reduction reduction; /* for `motifs` */
 
-    double accuracy; /* for `smallest`: on the logs that were mined */
+    double accuracy;    /* for `smallest`: on the logs that were mined */
+    const double *uses; /* by leaf: its share of the rows */
     const TradeOff *trade_offs;
     size_t trade_off_count;
 
@@ -39,5 +41,8 @@ bool mine(const Session *session, const MiningRequest *request, Mining *mining, 
 /* The default method's part. `depth` is how many earlier actions the tree may test. */
 void mine_smallest(Arena *arena, const Replay *replay, int32_t depth, const SynthesisGoal *goal,
                    Mining *mining);
+
+bool mine_write_report(Arena *arena, const MiningRequest *request, const Mining *mining,
+                       GError **error);
 
 #endif

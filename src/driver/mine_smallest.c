@@ -108,11 +108,12 @@ void mine_smallest(Arena *arena, const Replay *replay, int32_t depth, const Synt
     depth = depth_tested(&draft, given->observation_count);
     const Interface *cut = edges_keep_used(
         arena, history_with_depth(arena, imitation.interface, depth), (Draft *const[]){&draft}, 1);
+    mining->uses = leaf_shares(arena, remembering, cut, &draft);
     Speller speller = {arena, cut, history_with_depth(arena, open, depth)};
     Tree *tree = ARENA_NEW(arena, Tree);
     *tree = (Tree){.name = "main", .instance = EVERY_INSTANCE};
-    tree->root = spell_node(&speller, frame_fill(arena, frame_of_one_hole(arena), cut, &draft,
-                                                 leaf_shares(arena, remembering, cut, &draft)));
+    tree->root = spell_node(&speller,
+                            frame_fill(arena, frame_of_one_hole(arena), cut, &draft, mining->uses));
     mining->behavior =
         (Behavior){declare(arena, cut, given), arena_copy(arena, &tree, 1, sizeof(Tree *)), 1};
 }

@@ -50,6 +50,13 @@ void accuracy_share_leaves(const Replay *replay, const Interface *interface, con
 
 enum { GRAM_BITS = 9, EPISODE_START = ACTION_LIMIT + 1 };
 
+const char *gram_name(int length)
+{
+    static const char *const names[GRAM_LIMIT] = {"most frequent", "2-gram", "3-gram", "4-gram",
+                                                  "5-gram"};
+    return names[length];
+}
+
 /* The `length` actions before the row. */
 static uint64_t context_of(const Replay *replay, size_t row, uint32_t length)
 {

@@ -17,6 +17,9 @@ void accuracy_share_leaves(const Replay *replay, const Interface *interface, con
 
 enum { GRAM_LIMIT = 5 };
 
+/* Of the guess from the last `length` actions. */
+const char *gram_name(int length);
+
 /* Sets `accuracies[N]` for guessing what most often followed the last N actions in `training`, or
  * the last few of them where those never occurred. With none, that is the most frequent action. */
 void accuracy_of_grams(const Replay *training, const Replay *test, double accuracies[GRAM_LIMIT]);

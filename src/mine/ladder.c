@@ -40,8 +40,9 @@ void ladder_clear(Ladder *ladder)
 bool ladder_start(Ladder *ladder, size_t size, Care care, Draft *draft)
 {
     const DecisionTable *table = ladder->ballot->table;
+    size_t supported = MAX(2 * ladder->ballot->vote_total / RULE_VOTES, ANNEALED_SIZE);
     g_autoptr(Induction) induction =
-        induction_new(table, ladder->repertoire, MAX(size, LEAST_SPLITS));
+        induction_new(table, ladder->repertoire, MIN(MAX(size, LEAST_SPLITS), supported));
     induction_draft(induction, SIZE_MAX, draft);
     bool is_exact = fit_cost(table, draft) == 0 &&
                     induction_split_count(induction) * RULE_VOTES <= ladder->ballot->vote_total;

@@ -226,6 +226,9 @@ static void finish(Reducer *reducer, Reduction *reduction)
     reduction->motif_count = reducer->motifs->len;
     reduction->lost = reducer->lost;
     reduction->added = reducer->added;
+    double kept = (double)(script->replay->row_count - reducer->lost);
+    reduction->fidelity = kept / (double)script->replay->row_count;
+    reduction->precision = kept / (kept + (double)reducer->added);
 }
 
 Reduction reduce_by_motifs(Arena *arena, const Replay *replay, const ReductionGoal *goal)

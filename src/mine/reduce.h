@@ -38,6 +38,8 @@ typedef struct {
     size_t joined_nodes;   /* after the motifs, once episodes share their beginnings */
     size_t expanded_nodes; /* with every subtree written out where it is called */
     size_t lost, added;    /* as in recall.h, over all the episodes, each along its own branch */
+    double fidelity;       /* the share of the recorded actions that are not lost */
+    double precision;      /* the share of the actions that it then runs that are not added */
 } Reduction;
 
 Reduction reduce_by_motifs(Arena *arena, const Replay *replay, const ReductionGoal *goal);

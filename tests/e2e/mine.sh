@@ -11,14 +11,15 @@ btqc eval "$guard" "$known" --episodes 40 --seed 5 --trace other.csv >/dev/null
 expect_json '.size <= 7 and .test_accuracy == 1 and .history == 0 and .initial_nodes == 13 + .rows' \
     btqc mine "$play" --spec "$guard" -o with_spec.bt --test other.csv --json
 expect_json '.size <= 10 and .test_accuracy == 1 and .baselines.most_frequent < .baselines["2_gram"]' \
-    btqc mine other.csv -o alone.bt --test "$play" --json
+    btqc mine other.csv -o alone.bt --test "$play" --report alone.html --json
+expect_text '4-gram' alone.html
 expect_text 'observe time: int;' alone.bt
 for tree in with_spec alone; do
     btqc eval "$guard" $tree.bt --episodes 40 --seed 5 --trace again.csv >/dev/null
     cmp other.csv again.csv || fail "$tree.bt does not play as the known tree does"
 done
 btqc compile alone.bt -o alone.o >/dev/null
-expect_json '.size <= 3 and .accuracy > 0.7' btqc mine "$play" -o small.bt --max-size 3 --json
+expect_json '.size <= 3 and .accuracy > 0.7' btqc mine "$play" -o small.bt --max-size 3 --effort low --json
 
 # rules SEED NOISE: floats, words, and an action that follows from the one before.
 rules() {
@@ -100,7 +101,9 @@ mkdir saved mixed
 { printf '\xEF\xBB\xBFSession 12\r\n\r\n'; sed 's/,/;/g; s/\./,/; s/$/\r/' clean.csv; } >saved/clean.csv
 { head -n 1 clean.csv; awk 'NR > 1 { print (NR - 2) % 30, $0 }' clean.csv | sort -s -n -k 1,1 |
     cut -d ' ' -f 2-; } >mixed/clean.csv
-for folder in . saved mixed; do btqc mine $folder/clean.csv -o $folder/clean.bt >/dev/null; done
+for folder in . saved mixed; do
+    btqc mine $folder/clean.csv -o $folder/clean.bt --history 0 --max-size 5 >/dev/null
+done
 cmp clean.bt saved/clean.bt && cmp clean.bt mixed/clean.bt || fail "the log's form changed the tree"
 
 # The least logs, and names that the language or the miner has a use for.

@@ -59,6 +59,8 @@ plant 'Q B RT A KE~ F S? C M' 0 1 >varied.csv
 expect_json '(.motifs[0].motif | test("^Q B \\((R\\|T|T\\|R)\\) A \\{(K, E|E, K)\\} F S\\? C M$"))
     and .motifs[0].steps[6].ranges.hp[1] < 40 and .fidelity == 1' mine varied.csv
 expect_text 'parallel 2 {' varied.bt
+mine varied.csv --report varied.html >/dev/null
+expect_text 'motif_1 was played 60 times' varied.html
 expect_text 'nearest {' varied.bt
 grep -Eq 'succeed when hp <=? (3[5-9]|4[0-4]) => S;' varied.bt || fail "S is not guarded by hp"
 [ "$(awk '/^ +[0-9]+: [RT];/ { sum += $1 } END { print sum }' varied.bt)" = 60 ] ||
