@@ -30,10 +30,7 @@ const char *c_symbol(Arena *arena, const Interface *interface, const char *name)
 
 static const char *c_constant(Arena *arena, const Interface *interface, const char *name)
 {
-    char *constant = arena_printf(arena, "%s_%s", interface->name, name);
-    for (char *next = constant; *next != '\0'; next++)
-        *next = g_ascii_toupper(*next);
-    return name_escape(arena, constant, KEYWORDS);
+    return name_escape(arena, name_in_capitals(arena, c_symbol(arena, interface, name)), KEYWORDS);
 }
 
 const char *c_action(Arena *arena, const Interface *interface, int32_t action)
@@ -249,15 +246,6 @@ static void write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, 
     }
     writer_gap(writer);
     writer_line(writer, "#endif");
-}
-
-void c_write_notice(Writer *writer, const Module *module)
-{
-    g_autofree char *notice =
-        g_strdup_printf("Written by btqc%s%s. Edit the tree, not this file.",
-                        module->source_name != NULL ? " from " : "",
-                        module->source_name != NULL ? module->source_name : "");
-    writer_c_comment(writer, notice);
 }
 
 void c_write_declarations(Writer *writer, Arena *arena, const Module *module)

@@ -4,22 +4,19 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/embedded.h"
 #include "base/files.h"
 #include "base/numbers.h"
 #include "emit/c_header.h"
+#include "emit/pieces.h"
 #include "emit/printer.h"
 #include "emit/writers.h"
 
-enum { LINE_WIDTH = 96 };
+
 
 /* What the code has been found to need. */
 typedef struct {
     bool has_float_math;
 } Needs;
-
-/* float_math.h, which is copied into code that needs it. */
-extern const EmbeddedFile c_source_files[];
 
 static const char *private_name(const Printer *printer, const char *name)
 {
@@ -67,25 +64,9 @@ static const char *slot_text(Arena *arena, const Slot *slot)
 static const char *call_text(Printer *printer, const Routine *routine, const char *inputs,
                              const char *const *arguments)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    if ((routine->uses & USES_MEMORY) != 0)
-        g_string_append(list, ", memory");
-    if ((routine->uses & USES_INPUTS) != 0)
-        g_string_append_printf(list, ", %s", inputs);
-    if ((routine->uses & USES_HOST) != 0)
-        g_string_append(list, ", host");
-    for (int32_t i = 0; i < routine->parameter_count; i++)
-        g_string_append_printf(list, ", %s", arguments[i]);
+    const char *const contexts[] = {"memory", inputs, "host"};
     return arena_printf(printer->arena, "%s(%s)", private_name(printer, routine->name),
-                        list->str + MIN(list->len, 2));
-}
-
-static const char *call_term_text(Printer *printer, const Term *call)
-{
-    const char **arguments = ARENA_ARRAY(printer->arena, const char *, call->operand_count);
-    for (int32_t i = 0; i < call->operand_count; i++)
-        arguments[i] = print_term(printer, call->operands[i]);
-    return call_text(printer, call->routine, "in", arguments);
+                        print_list(printer->arena, routine, contexts, arguments));
 }
 
 static const char *operator_pattern(const Term *term)
@@ -140,7 +121,7 @@ static const char *term_text(Printer *printer, const Term *term)
         return arena_printf(arena, "%s[%s]", private_name(printer, term->table->name),
                             print_term(printer, term->operands[0]));
     case TERM_CALL:
-        return call_term_text(printer, term);
+        return call_text(printer, term->routine, "in", print_arguments(printer, term));
     case TERM_RUN:
         return arena_printf(arena, "(int32_t)host->run(host->user, (%s_action)%s)", interface->name,
                             print_operand(printer, term->operands[0]));
@@ -189,19 +170,7 @@ static void c_step(Printer *printer, const Step *step)
     }
 }
 
-static const Dialect C_DIALECT = {.negation = "!$1",
-                                  .conjunction = " && ",
-                                  .disjunction = " || ",
-                                  .choice = "$1 ? $2 : $3",
-                                  .if_line = "if (#1) {",
-                                  .else_line = "} else {",
-                                  .once_line = "do {",
-                                  .after_once = "} while (0);",
-                                  .loop_line = "for (;;) {",
-                                  .closing = "}",
-                                  .terminator = ";",
-                                  .term = c_term,
-                                  .step = c_step};
+static const Dialect C_DIALECT = {BRACED_SYNTAX, .once_line = "do {", .after_once = "} while (0);", .term = c_term, .step = c_step};
 
 static void write_table(Printer *printer, const Table *table)
 {
@@ -212,17 +181,7 @@ static void write_table(Printer *printer, const Table *table)
     writer_gap(writer);
     writer_open(writer, "static const %s %s[%zu] = {", type, private_name(printer, table->name),
                 table->count);
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (size_t i = 0; i < table->count; i++) {
-        BtqValue value = {table->values[i]};
-        g_string_append(line, table->type == TYPE_FLOAT ? float_text(printer, value.real)
-                                                        : int_text(printer->arena, value.integer));
-        g_string_append(line, ", ");
-        if (line->len > LINE_WIDTH - 16 || i + 1 == table->count) {
-            writer_line(writer, "%s", g_strchomp(line->str));
-            g_string_truncate(line, 0);
-        }
-    }
+    print_entries(printer, table);
     writer_close(writer, "};");
 }
 
@@ -230,27 +189,22 @@ static void write_routine(Printer *printer, const Routine *routine)
 {
     Arena *arena = printer->arena;
     const char *agent = printer->interface->name;
-    g_autoptr(GString) list = g_string_new(NULL);
-    if ((routine->uses & USES_MEMORY) != 0)
-        g_string_append_printf(list, ", %s%s%s_memory *memory",
-                               routine->only_clears ? "volatile " : "",
-                               (routine->uses & CHANGES_MEMORY) != 0 ? "" : "const ", agent);
-    if ((routine->uses & USES_INPUTS) != 0)
-        g_string_append_printf(list, ", const %s_inputs *in", agent);
-    if ((routine->uses & USES_HOST) != 0)
-        g_string_append_printf(list, ", const %s_host *host", agent);
-    const Local *local = routine->locals;
-    for (; local != NULL && local->place < routine->parameter_count; local = local->next)
-        g_string_append_printf(list, ", %s %s", c_type(local->type), print_local(arena, local));
+    const char *const contexts[] = {
+        arena_printf(arena, "%s%s%s_memory *memory", routine->only_clears ? "volatile " : "",
+                     (routine->uses & CHANGES_MEMORY) != 0 ? "" : "const ", agent),
+        arena_printf(arena, "const %s_inputs *in", agent), arena_printf(arena, "const %s_host *host", agent)};
+    const char **own = ARENA_ARRAY(arena, const char *, routine->local_count);
+    for (const Local *local = routine->locals; local != NULL; local = local->next)
+        own[local->place] = arena_printf(arena, "%s %s", c_type(local->type), print_local(arena, local));
+    const char *list = print_list(arena, routine, contexts, own);
     writer_gap(printer->writer);
     writer_line(printer->writer, "static %s%s %s(%s)",
                 (routine->uses & USES_BRANCHES) != 0 ? "" : "inline ", c_type(routine->type),
-                private_name(printer, routine->name), list->len > 0 ? list->str + 2 : "void");
+                private_name(printer, routine->name), *list != '\0' ? list : "void");
     writer_open(printer->writer, "{");
-    for (local = routine->locals; local != NULL; local = local->next) {
+    for (const Local *local = routine->locals; local != NULL; local = local->next) {
         if (local->place >= routine->parameter_count)
-            writer_line(printer->writer, "%s %s = %s;", c_type(local->type),
-                        print_local(arena, local), local->type == TYPE_BOOL ? "false" : "0");
+            writer_line(printer->writer, "%s = %s;", own[local->place], local->type == TYPE_BOOL ? "false" : "0");
         else if (!local->is_read)
             writer_line(printer->writer, "(void)%s;", print_local(arena, local));
     }
@@ -267,7 +221,7 @@ static void copy_inputs(Printer *printer, const Routine *routine, const char *fr
         writer_line(printer->writer, "%s_inputs seen;", interface->name);
     for (int32_t i = 0; i < interface->observation_count; i++) {
         const char *field = c_field(printer->arena, &interface->observations[i]);
-        if ((routine->inputs_read >> i & 1) != 0)
+        if (routine_reads(routine, i))
             writer_line(printer->writer, "seen.%s = %s%s%s;", field, from, field, index);
     }
 }
@@ -367,11 +321,11 @@ bool emit_c(const EmitJob *job, GError **error)
     g_autofree char *definitions = writer_finish(&code);
 
     Writer head = writer_new("    ");
-    c_write_notice(&head, module);
+    writer_c_comment(&head, print_notice(job->arena, module->source_name));
     c_write_declarations(&head, job->arena, module);
     g_autofree char *declarations = writer_finish(&head);
     g_autofree char *text =
-        g_strconcat(declarations, "\n", needs.has_float_math ? c_source_files[0].text : "",
+        g_strconcat(declarations, "\n", needs.has_float_math ? embedded_pieces[PIECE_FLOAT_MATH].text : "",
                     needs.has_float_math ? "\n" : "", definitions, NULL);
     return file_write(job->path, text, strlen(text), error) && c_write_header(job, module, error);
 }

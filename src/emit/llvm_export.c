@@ -39,11 +39,6 @@ static LLVMValueRef begin_export(const Generator *generator, const Export *expor
     return function;
 }
 
-static bool reads(const Routine *routine, int32_t observation)
-{
-    return (routine->inputs_read >> observation & 1) != 0;
-}
-
 static LLVMTypeRef field_type(const Generator *generator, int32_t observation)
 {
     return llvm_stored_type(generator, generator->interface->observations[observation].type);
@@ -67,7 +62,7 @@ static LLVMValueRef copy_of_inputs(const Generator *generator, const Routine *ro
 {
     LLVMValueRef seen = new_inputs(generator);
     for (int32_t i = 0; i < generator->interface->observation_count; i++) {
-        if (reads(routine, i))
+        if (routine_reads(routine, i))
             copy_field(generator, llvm_field_address(generator, inputs, i), seen, i);
     }
     return seen;
@@ -86,7 +81,7 @@ static void decide_one(const Batch *batch, const Routine *routine, LLVMValueRef 
     Generator *generator = batch->generator;
     for (int32_t i = 0; i < generator->interface->observation_count; i++) {
         LLVMTypeRef type = field_type(generator, i);
-        if (reads(routine, i))
+        if (routine_reads(routine, i))
             copy_field(generator, llvm_address(generator, batch->columns[i], type, index, type),
                        batch->seen, i);
     }
@@ -100,7 +95,7 @@ static void decide_vector(const Batch *batch, const Routine *routine, LLVMValueR
     Generator *generator = batch->generator;
     LLVMValueRef columns[OBSERVATION_LIMIT];
     for (int32_t i = 0; i < generator->interface->observation_count; i++) {
-        if (!reads(routine, i))
+        if (!routine_reads(routine, i))
             continue;
         LLVMTypeRef type = field_type(generator, i);
         LLVMTypeRef vector = LLVMVectorType(type, generator->lanes);

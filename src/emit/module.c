@@ -24,6 +24,11 @@ bool observation_has_bucket_names(const Observation *observation)
     return observation_bucket_name(observation, 0) != NULL;
 }
 
+const char *export_numbered_name(Arena *arena, const Export *export)
+{
+    return export->instance == EVERY_INSTANCE ? export->word : arena_printf(arena, "%s_%d", export->word, export->instance);
+}
+
 /* The pointer lasts until the next is added. */
 static Export *add(Listing *listing, const char *name, Signature signature, Routine *routine,
                    const char *doc)
@@ -31,7 +36,7 @@ static Export *add(Listing *listing, const char *name, Signature signature, Rout
     Export export = {.name = listing->instance == EVERY_INSTANCE
                                  ? name
                                  : arena_printf(listing->arena, "%d_%s", listing->instance, name),
-                     .instance = listing->instance,
+                     .word = name, .instance = listing->instance,
                      .origin = listing->origin != NULL
                                    ? listing->origin
                                    : arena_printf(listing->arena, "the function '%s'", name),

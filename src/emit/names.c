@@ -9,6 +9,23 @@ const char *name_escape(Arena *arena, const char *name, const char *keywords)
     return strstr(keywords, word) != NULL ? arena_printf(arena, "%s_", name) : name;
 }
 
+const char *name_in_camel_case(Arena *arena, const char *name, bool is_capitalized)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const char *next = name; *next != '\0'; next++) {
+        bool starts_word = text->len == 0 ? is_capitalized : next[-1] == '_';
+        if (*next != '_')
+            g_string_append_c(text, starts_word ? g_ascii_toupper(*next) : *next);
+    }
+    return arena_printf(arena, "%s%s", g_ascii_isalpha(text->str[0]) ? "" : "_", text->str);
+}
+
+const char *name_in_capitals(Arena *arena, const char *name)
+{
+    g_autofree char *capitals = g_ascii_strup(name, -1);
+    return arena_string(arena, capitals, strlen(capitals));
+}
+
 NameScope name_scope_new(const char *language)
 {
     return (NameScope){language, g_hash_table_new(g_str_hash, g_str_equal), NULL};

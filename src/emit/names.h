@@ -9,6 +9,11 @@
  * each word. */
 const char *name_escape(Arena *arena, const char *name, const char *keywords);
 
+/* "hp_is_low" gives "HpIsLow", or "hpIsLow". One that would start with a digit keeps a '_'. */
+const char *name_in_camel_case(Arena *arena, const char *name, bool is_capitalized);
+
+const char *name_in_capitals(Arena *arena, const char *name);
+
 /* The names in one scope of generated code. */
 typedef struct {
     const char *language;

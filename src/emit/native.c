@@ -138,8 +138,3 @@ bool write_wasm_binary(const EmitJob *job, const Module *module, GError **error)
 {
     return write_product(job, module, "wasm32-unknown-unknown", PRODUCT_LIBRARY_OBJECT, error);
 }
-
-bool emit_wasm(const EmitJob *job, GError **error)
-{
-    return write_wasm_binary(job, module_new(job, error), error);
-}

@@ -1,7 +1,9 @@
 /* The walk that all source printers share. It puts parentheses wherever a reader might wonder. */
 #include "emit/printer.h"
 
-#include "tree/lower_build.h"
+#include "emit/names.h"
+
+enum { ENTRIES_WIDTH = 76 };
 
 static Phrase phrase_of(Printer *printer, const Term *term);
 
@@ -116,6 +118,11 @@ static void print_body(Printer *printer, const char *opening, const Steps *steps
 {
     writer_open(printer->writer, "%s", opening);
     print_steps(printer, steps);
+    const Step *step = steps->first;
+    while (step != NULL && step->kind == STEP_COMMENT)
+        step = step->next;
+    if (last == NULL && step == NULL)
+        last = printer->dialect->nothing;
     if (last != NULL && !steps->is_closed)
         writer_line(printer->writer, "%s", last);
     printer->writer->depth--;
@@ -145,7 +152,7 @@ void print_steps(Printer *printer, const Steps *steps)
     for (const Step *step = steps->first; step != NULL; step = step->next) {
         switch (step->kind) {
         case STEP_SET_LOCAL:
-            writer_line(printer->writer, "%s = %s%s", print_local(printer->arena, step->local),
+            writer_line(printer->writer, "%s = %s%s", print_term(printer, term_local(printer->arena, step->local)),
                         print_term(printer, step->term), dialect->terminator);
             break;
         case STEP_IF:
@@ -171,4 +178,108 @@ void print_steps(Printer *printer, const Steps *steps)
             dialect->step(printer, step);
         }
     }
+}
+
+const char *const *print_arguments(Printer *printer, const Term *call)
+{
+    const char **arguments = ARENA_ARRAY(printer->arena, const char *, call->operand_count);
+    for (int32_t i = 0; i < call->operand_count; i++)
+        arguments[i] = print_term(printer, call->operands[i]);
+    return arguments;
+}
+
+const char *print_list(Arena *arena, const Routine *routine, const char *const contexts[3],
+                       const char *const *own)
+{
+    static const Use uses[] = {USES_MEMORY, USES_INPUTS, USES_HOST};
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(uses); i++) {
+        if ((routine->uses & uses[i]) != 0 && contexts[i] != NULL)
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", contexts[i]);
+    }
+    for (int32_t i = 0; i < routine->parameter_count; i++)
+        g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", own[i]);
+    return arena_string(arena, list->str, list->len);
+}
+
+void print_entries(Printer *printer, const Table *table)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (size_t i = 0; i < table->count; i++) {
+        Term entry = {.kind = TERM_CONSTANT, .type = table->type, .value = {table->values[i]}};
+        g_string_append(g_string_append(line, print_term(printer, &entry)), ", ");
+        if (line->len > ENTRIES_WIDTH || i + 1 == table->count) {
+            writer_line(printer->writer, "%s", g_strchomp(line->str));
+            g_string_truncate(line, 0);
+        }
+    }
+}
+
+const char *print_type(TypeKind type)
+{
+    static const char *const names[] = {[TYPE_VOID] = "void", [TYPE_BOOL] = "bool", [TYPE_INT] = "int", [TYPE_ENUM] = "int", [TYPE_FLOAT] = "float"};
+    return names[type];
+}
+
+bool print_classes(Printer *printer, const Module *module, const char *language, const char *taken,
+                   ClassWriter *write, GError **error)
+{
+    Arena *arena = printer->arena;
+    NameScope classes = name_scope_new(language);
+    bool is_written = true;
+    for (size_t i = 0; is_written && i < module->agent_count; i++) {
+        printer->interface = module->agents[i].interface;
+        const char *agent = printer->interface->name;
+        const char *name = name_escape(arena, arena_printf(arena, "%sTree", name_in_camel_case(arena, agent, true)), taken);
+        name_scope_add(&classes, name, arena_printf(arena, "the agent '%s'", agent));
+        is_written = write(printer, &module->agents[i], name, module->memory_words, error);
+    }
+    return name_scope_close(&classes, is_written ? error : NULL) && is_written;
+}
+
+/* C# and JavaScript end a line at more characters than '\n', and Godot refuses unseen ones. */
+static bool is_plain(gunichar letter)
+{
+    return letter > 0xFFFF || (g_unichar_isprint(letter) && (letter == ' ' || !g_unichar_isspace(letter)));
+}
+
+void print_comment(Writer *writer, const char *mark, const char *text)
+{
+    if (text == NULL)
+        return;
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *next = valid;; next = g_utf8_next_char(next)) {
+        gunichar letter = g_utf8_get_char(next);
+        if (letter != '\n' && letter != '\0') {
+            g_string_append_unichar(line, is_plain(letter) ? letter : ' ');
+            continue;
+        }
+        writer_line(writer, "%s%s%s", mark, line->len > 0 ? " " : "", line->str);
+        g_string_truncate(line, 0);
+        if (letter == '\0')
+            return;
+    }
+}
+
+const char *print_string(Arena *arena, const char *text)
+{
+    g_autoptr(GString) literal = g_string_new("\"");
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *next = valid; *next != '\0'; next = g_utf8_next_char(next)) {
+        gunichar letter = g_utf8_get_char(next);
+        if (letter == '"' || letter == '\\')
+            g_string_append_c(literal, '\\');
+        if (is_plain(letter))
+            g_string_append_unichar(literal, letter);
+        else
+            g_string_append_printf(literal, "\\u%04X", letter);
+    }
+    return arena_printf(arena, "%s\"", literal->str);
+}
+
+const char *print_notice(Arena *arena, const char *source_name)
+{
+    return arena_printf(arena, "Written by btqc%s%s. Edit the tree, not this file.",
+                        source_name != NULL ? " from " : "", source_name != NULL ? source_name : "");
 }

@@ -168,6 +168,11 @@ struct Routine {
     uint64_t inputs_read; /* a bit per observation */
 };
 
+static inline bool routine_reads(const Routine *routine, int32_t observation)
+{
+    return (routine->inputs_read >> observation & 1) != 0;
+}
+
 /* The routines and tables that some entry points reach, each routine after those that it calls. */
 typedef struct {
     Arena *arena;

@@ -27,3 +27,10 @@ expect_conformance() {
     "$@" <script.txt >"$name.trace" || fail "$name: the host failed"
     expect_trace "$name.trace"
 }
+
+# godot ARGUMENT...: runs Godot 3 here. It exits with 0 even when a script does not parse.
+godot() {
+    HOME=$SCRATCH XDG_DATA_HOME=$SCRATCH XDG_CONFIG_HOME=$SCRATCH timeout 300 godot3-server "$@" >godot.txt 2>&1 ||
+        fail "Godot failed: $(head -n 20 godot.txt)"
+    ! grep -q -E 'SCRIPT ERROR|Parse Error' godot.txt || fail "$(head -n 20 godot.txt)"
+}
