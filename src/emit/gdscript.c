@@ -26,7 +26,8 @@ static const char *action_name(Arena *arena, const Interface *interface, int32_t
 {
     if (action == NO_ACTION)
         return "NO_ACTION";
-    return name_escape(arena, name_in_capitals(arena, interface->actions[action].name), CONSTANT_KEYWORDS);
+    return name_escape(arena, name_in_capitals(arena, interface->actions[action].name),
+                       CONSTANT_KEYWORDS);
 }
 
 /* Godot does not always read a decimal as the nearest double, but it comes near enough to round. */
@@ -54,14 +55,16 @@ static const char *constant_text(const Printer *printer, const Term *term)
 
 static const char *call_text(Arena *arena, const Routine *routine, const char *const *arguments)
 {
-    return arena_printf(arena, "_%s(%s)", routine->name, print_list(arena, routine, CONTEXTS, arguments));
+    return arena_printf(arena, "_%s(%s)", routine->name,
+                        print_list(arena, routine, CONTEXTS, arguments));
 }
 
 static const char *operator_pattern(const Term *term)
 {
     static const char *const wrapping[] = {"_wrap($1 + $2)", "_wrap($1 - $2)", "_wrap($1 * $2)"};
-    static const char *const rounding[] = {"_single($1 + $2)", "_single($1 - $2)", "_single($1 * $2)",
-                                           "_single(_divide(#1, #2))", "_floor_quotient(#1, #2)"};
+    static const char *const rounding[] = {"_single($1 + $2)", "_single($1 - $2)",
+                                           "_single($1 * $2)", "_single(_divide(#1, #2))",
+                                           "_floor_quotient(#1, #2)"};
     if (term->may_wrap)
         return wrapping[term->kind - TERM_ADD];
     if (term->type == TYPE_FLOAT && term->kind >= TERM_ADD && term->kind <= TERM_FLOOR_DIVIDE)
@@ -91,7 +94,8 @@ static const char *term_text(Printer *printer, const Term *term)
     case TERM_CONSTANT:
         return constant_text(printer, term);
     case TERM_INPUT:
-        return arena_printf(arena, "seen[\"%s\"]", printer->interface->observations[term->number].name);
+        return arena_printf(arena, "seen[\"%s\"]",
+                            printer->interface->observations[term->number].name);
     case TERM_LOCAL:
         return variable_name(arena, print_local(arena, term->local));
     case TERM_SLOT:
@@ -105,7 +109,8 @@ static const char *term_text(Printer *printer, const Term *term)
     case TERM_CALL:
         return call_text(arena, term->routine, print_arguments(printer, term));
     default:
-        return operator_pattern(term) != NULL ? print_pattern(printer, operator_pattern(term), term) : NULL;
+        return operator_pattern(term) != NULL ? print_pattern(printer, operator_pattern(term), term)
+                                              : NULL;
     }
 }
 
@@ -128,7 +133,8 @@ static void gdscript_step(Printer *printer, const Step *step)
         writer_line(writer, "_memory[%u] = %s", slot->word, print_term(printer, step->term));
     else
         writer_line(writer, "_memory[%u] = (_memory[%u] & %u) | (%s * %u)", slot->word, slot->word,
-                    ~(slot_mask(slot) << slot->shift), print_operand(printer, step->term), 1U << slot->shift);
+                    ~(slot_mask(slot) << slot->shift), print_operand(printer, step->term),
+                    1U << slot->shift);
 }
 
 static const Dialect GDSCRIPT_DIALECT = {.negation = "not $1",
@@ -154,8 +160,9 @@ static void write_constants(Printer *printer, NameScope *names)
     for (int32_t i = NO_ACTION; i < interface->action_count; i++) {
         const char *name = action_name(arena, interface, i);
         name_scope_add(names, arena_printf(arena, "Action.%s", name),
-                       i == NO_ACTION ? "the name for no action"
-                                      : arena_printf(arena, "the action '%s'", interface->actions[i].name));
+                       i == NO_ACTION
+                           ? "the name for no action"
+                           : arena_printf(arena, "the action '%s'", interface->actions[i].name));
         print_comment(writer, "##", i == NO_ACTION ? NULL : interface->actions[i].doc);
         writer_line(writer, "%s = %d,", name, i);
     }
@@ -167,18 +174,25 @@ static void write_constants(Printer *printer, NameScope *names)
         writer_gap(writer);
         writer_line(writer, "# The input \"%s\": %s", observation->name, type->str);
         print_comment(writer, "#", observation->doc);
-        for (int32_t bucket = 0; observation_has_bucket_names(observation) && bucket < observation->bucket_count; bucket++) {
-            const char *guard = arena_printf(arena, "%s_is_%s", observation->name, observation_bucket_name(observation, bucket));
-            name_scope_add(names, name_in_capitals(arena, guard), arena_printf(arena, "the constant for %s", guard));
+        for (int32_t bucket = 0;
+             observation_has_bucket_names(observation) && bucket < observation->bucket_count;
+             bucket++) {
+            const char *guard = arena_printf(arena, "%s_is_%s", observation->name,
+                                             observation_bucket_name(observation, bucket));
+            name_scope_add(names, name_in_capitals(arena, guard),
+                           arena_printf(arena, "the constant for %s", guard));
             writer_line(writer, "const %s: int = %d", name_in_capitals(arena, guard), bucket);
         }
     }
 }
 
-static void write_seen(Printer *printer, const Routine *routine, const char *from, const char *index)
+static void write_seen(Printer *printer, const Routine *routine, const char *from,
+                       const char *index)
 {
-    static const char *const readers[] = {
-        [TYPE_BOOL] = "bool", [TYPE_INT] = "_whole", [TYPE_ENUM] = "_whole", [TYPE_FLOAT] = "_single"};
+    static const char *const readers[] = {[TYPE_BOOL] = "bool",
+                                          [TYPE_INT] = "_whole",
+                                          [TYPE_ENUM] = "_whole",
+                                          [TYPE_FLOAT] = "_single"};
     if ((routine->uses & USES_INPUTS) == 0)
         return;
     writer_open(printer->writer, "var seen: Dictionary = {");
@@ -208,7 +222,9 @@ static const char *export_parameters(Arena *arena, const Export *export)
     case SIGNATURE_ABORT:
         return arena_printf(arena, "%shost: Object", host);
     default:
-        return export->parameter != NULL ? arena_printf(arena, "%s: int", variable_name(arena, export->parameter)) : "";
+        return export->parameter != NULL
+                   ? arena_printf(arena, "%s: int", variable_name(arena, export->parameter))
+                   : "";
     }
 }
 
@@ -217,9 +233,11 @@ static void write_export(Printer *printer, NameScope *names, const Export *expor
     Arena *arena = printer->arena;
     Writer *writer = printer->writer;
     const Routine *routine = export->routine;
-    const char *name = strcmp(export->name, "seed") == 0 ? "set_seed" : export_numbered_name(arena, export);
+    const char *name =
+        strcmp(export->name, "seed") == 0 ? "set_seed" : export_numbered_name(arena, export);
     name_scope_add(names, name, export->origin);
-    const char *argument = export->parameter != NULL ? variable_name(arena, export->parameter) : NULL;
+    const char *argument =
+        export->parameter != NULL ? variable_name(arena, export->parameter) : NULL;
     if (export->signature == SIGNATURE_UPDATE)
         argument = arena_printf(arena, "_wrap(%s)", argument);
     const char *call = routine->is_one_term ? print_term(printer, routine->body.first->term)
@@ -228,10 +246,12 @@ static void write_export(Printer *printer, NameScope *names, const Export *expor
     const char *result = export->texts != NULL ? "String" : print_type(routine->type);
     writer_gap(writer);
     print_comment(writer, "##", export->doc);
-    writer_open(writer, "func %s(%s) -> %s:", name, export_parameters(arena, export), is_many ? "Array" : result);
+    writer_open(writer, "func %s(%s) -> %s:", name, export_parameters(arena, export),
+                is_many ? "Array" : result);
     if (is_many) {
         writer_line(writer, "var actions: Array = []");
-        writer_open(writer, "for %s in range(count):", (routine->uses & USES_INPUTS) != 0 ? "i" : "_i");
+        writer_open(writer,
+                    "for %s in range(count):", (routine->uses & USES_INPUTS) != 0 ? "i" : "_i");
         write_seen(printer, routine, "columns", "[i]");
         writer_line(writer, "actions.append(%s)", call);
         writer_close(writer, "return actions");
@@ -250,12 +270,14 @@ static void write_export(Printer *printer, NameScope *names, const Export *expor
 static void write_routine(Printer *printer, const Routine *routine)
 {
     static const char *const contexts[] = {NULL, "seen: Dictionary", "host: Object"};
-    static const char *const zeros[] = {[TYPE_BOOL] = "false", [TYPE_INT] = "0", [TYPE_FLOAT] = "0.0"};
+    static const char *const zeros[] = {
+        [TYPE_BOOL] = "false", [TYPE_INT] = "0", [TYPE_FLOAT] = "0.0"};
     Arena *arena = printer->arena;
     const char **own = ARENA_ARRAY(arena, const char *, routine->local_count);
     for (const Local *local = routine->locals; local != NULL; local = local->next)
-        own[local->place] = arena_printf(arena, "%s%s: %s", local->is_read ? "" : "_",
-                                         variable_name(arena, print_local(arena, local)), print_type(local->type));
+        own[local->place] =
+            arena_printf(arena, "%s%s: %s", local->is_read ? "" : "_",
+                         variable_name(arena, print_local(arena, local)), print_type(local->type));
     writer_gap(printer->writer);
     writer_open(printer->writer, "func _%s(%s) -> %s:", routine->name,
                 print_list(arena, routine, contexts, own), print_type(routine->type));
@@ -276,11 +298,12 @@ static bool write_class(Printer *printer, const ModuleAgent *agent, const char *
     NameScope names = name_scope_new("GDScript");
     writer_gap(writer);
     print_comment(writer, "##", agent->interface->doc);
-    writer_open(writer, "class %s extends BaseTree:", name);
+    writer_open(writer, "class %s extends Compiled:", name);
     write_constants(printer, &names);
     for (size_t i = 0; i < agent->table_count; i++) {
         writer_gap(writer);
-        writer_open(writer, "const _%s: Array = [", name_in_capitals(printer->arena, agent->tables[i]->name));
+        writer_open(writer, "const _%s: Array = [",
+                    name_in_capitals(printer->arena, agent->tables[i]->name));
         print_entries(printer, agent->tables[i]);
         writer_close(writer, "]");
     }
@@ -307,7 +330,8 @@ bool emit_gdscript(const EmitJob *job, GError **error)
     print_comment(&writer, "#", print_notice(job->arena, module->source_name));
     writer_gap(&writer);
     g_string_append(writer.text, embedded_pieces[PIECE_GDSCRIPT_HELPERS].text);
-    bool is_written = print_classes(&printer, module, "GDScript", " BaseTree SceneTree AnimationTree ", write_class, error);
+    bool is_written = print_classes(&printer, module, "GDScript", " SceneTree AnimationTree ",
+                                    write_class, error);
     g_autofree char *text = writer_finish(&writer);
     return is_written && file_write(job->path, text, strlen(text), error);
 }

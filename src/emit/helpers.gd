@@ -1,5 +1,5 @@
 # What every tree has in common.
-class BaseTree:
+class Compiled:
 	enum Status { SUCCESS, FAILURE, RUNNING }
 
 	var _memory: Array = []
