@@ -1,5 +1,5 @@
 /* Draws trees with Graphviz, from left to right, so that children read downward in their order. A
- * subtree is drawn once, in a frame of its own. */
+ * subtree is drawn once, under its own title. */
 #include <glib/gstdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -94,16 +94,15 @@ static size_t draw_node(Picture *picture, const Node *node)
     return own;
 }
 
+/* A frame around each tree would have Graphviz turn the order of children upside down. */
 static void draw_tree(Picture *picture, const Tree *tree)
 {
-    writer_open(&picture->writer, "subgraph cluster_%zu {", picture->count);
-    if (tree->instance == EVERY_INSTANCE)
-        writer_line(&picture->writer, "label=\"%s: %s\";", picture->interface->name, tree->name);
-    else
-        writer_line(&picture->writer, "label=\"%s: %s[%d]\";", picture->interface->name, tree->name,
-                    tree->instance);
-    draw_node(picture, tree->root);
-    writer_close(&picture->writer, "}");
+    size_t title = picture->count++;
+    g_autofree char *index = tree->instance == EVERY_INSTANCE ? g_strdup("") : g_strdup_printf("[%d]", tree->instance);
+    writer_gap(&picture->writer);
+    writer_line(&picture->writer, "n%zu [label=\"%s\\n%s%s\", shape=plaintext, style=\"\"];", title, picture->interface->name, tree->name, index);
+    size_t root = draw_node(picture, tree->root);
+    writer_line(&picture->writer, "n%zu -> n%zu;", title, root);
 }
 
 char *export_dot(const TreeFile *file)
@@ -111,8 +110,7 @@ char *export_dot(const TreeFile *file)
     Picture picture = {.writer = writer_new("  ")};
     Writer *writer = &picture.writer;
     writer_open(writer, "digraph trees {");
-    writer_line(writer, "graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3, labeljust=l,");
-    writer_line(writer, "       color=\"#c4c9d1\", fontname=Helvetica, fontsize=12];");
+    writer_line(writer, "graph [rankdir=LR, ordering=out, nodesep=0.15, ranksep=0.3];");
     writer_line(writer, "node [shape=box, style=filled, color=\"#6b7280\", height=0.3,");
     writer_line(writer, "      fontname=Helvetica, fontsize=11];");
     writer_line(writer, "edge [color=\"#6b7280\", arrowsize=0.6, fontname=Helvetica, fontsize=9];");

@@ -41,7 +41,7 @@ static unsigned work_out_traits(const Xml *xml, const Node *node)
         return traits_of(xml, node->subtree->root);
     if (node->kind == NODE_ACTION)
         return HAS_ACTION |
-               (xml->interface->actions[node->number].commits ? HAS_COMMIT | HAS_MEMORY : 0);
+               (xml->interface->actions[node->number].commits ? HAS_COMMIT : 0);
     unsigned any = node_kind_has_memory(node->kind) ? HAS_MEMORY : 0;
     unsigned last = MAY_SUCCEED_IDLY;
     unsigned every = MAY_SUCCEED_IDLY;
@@ -172,7 +172,7 @@ static void write_action(Xml *xml, const Node *node, const char *passing)
 /* For a step that may succeed with no action run: the script that tells when it has, if any can. */
 static char *idle_script(Xml *xml, const Node *step)
 {
-    if ((traits_of(xml, step) & HAS_MEMORY) != 0)
+    if ((traits_of(xml, step) & (HAS_MEMORY | HAS_COMMIT)) != 0)
         return NULL;
     Interface unruled = *xml->interface;
     unruled.never_count = 0;
@@ -249,9 +249,14 @@ static void write_children(Xml *xml, const Node *node)
     /* The children before this one are passed over while an action is committed. */
     size_t last_committing = 0;
     bool is_reactive = node->kind == NODE_SELECTOR || node->kind == NODE_REACTIVE_SEQUENCE;
+    unsigned earlier = 0;
     for (size_t number = 0; is_reactive && number < node->child_count; number++) {
-        if ((traits_of(xml, node->children[number]) & HAS_COMMIT) != 0)
+        unsigned traits = traits_of(xml, node->children[number]);
+        if ((traits & HAS_COMMIT) != 0)
             last_committing = number;
+        if ((traits & HAS_MEMORY) != 0 && (earlier & HAS_ACTION) != 0)
+            export_warn(&xml->objections, node, "in BehaviorTree.CPP this '%s' lets a running branch keep its place when an earlier action %s", node_kind_name(node->kind), node->kind == NODE_SELECTOR ? "is tried and fails" : "succeeds at once");
+        earlier |= traits;
     }
     const char *passing = node->kind == NODE_SELECTOR ? PASS_IN_FALLBACK : PASS_IN_SEQUENCE;
     if (node->kind == NODE_WHEN)
@@ -318,13 +323,13 @@ static void write_tree(Xml *xml, const Tree *tree)
     writer_close(&xml->writer, "</BehaviorTree>");
 }
 
+/* A Repeat reports running between two cycles that each take no time. */
 static void write_pause_tree(Writer *writer)
 {
     writer_open(writer, "<BehaviorTree ID=\"" EXCHANGE_PAUSE "\">");
-    writer_open(writer, "<AsyncSequence>");
+    writer_open(writer, "<Repeat num_cycles=\"2\">");
     writer_line(writer, "<AlwaysSuccess/>");
-    writer_line(writer, "<AlwaysSuccess/>");
-    writer_close(writer, "</AsyncSequence>");
+    writer_close(writer, "</Repeat>");
     writer_close(writer, "</BehaviorTree>");
 }
 
@@ -382,7 +387,7 @@ static void write_document(Xml *xml, const TreeFile *file, const Tree *first)
                 "<!-- Written by btqc. Put each observation on the blackboard, and tick with");
     writer_line(writer,
                 "     tickExactlyOnce(). Unlike btqc's own code, BehaviorTree.CPP ticks a new");
-    writer_line(writer, "     action before it halts the one that it interrupts. -->");
+    writer_line(writer, "     action first, and halts the running one only if that takes over. -->");
     writer_open(writer, "<root BTCPP_format=\"4\" main_tree_to_execute=\"%s\">",
                 (const char *)g_hash_table_lookup(xml->tree_names, first));
     for (int32_t agent = 0; agent < file->behavior_count; agent++) {

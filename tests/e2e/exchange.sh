@@ -28,7 +28,7 @@ END
 comes_back() {
     btqc compile boss.bt -o tidy.bt --emit bt
     btqc compile boss.bt -o "boss.$1" --emit "$1" 2>warnings
-    btqc compile "boss.$1" -o "back/$1.bt" --emit bt --force
+    btqc compile "boss.$1" -o "back/$1.bt" --emit bt 
     diff tidy.bt "back/$1.bt" || fail "$1 did not come back the same"
     rm tidy.bt "back/$1.bt"
 }
@@ -52,7 +52,7 @@ expect_text "when range == far => Run;" edited.bt
 btqc compile boss.bt -o boss.svg
 expect_text 'Say &quot;no&quot; &lt;&amp;&gt; \ ]]&gt; é' boss.svg
 btqc compile boss.bt -o boss.dot
-[ "$(dot -Tplain boss.dot | grep -c '^node')" = 7 ] || fail "the picture does not have seven nodes"
+[ "$(dot -Tplain boss.dot | grep -c '^node')" = 9 ] || fail "the picture does not have seven nodes and two titles"
 DOT=no-such-dot expect_error 1 "Graphviz" btqc compile boss.bt -o boss.svg
 
 boss 'sequence { selector { check hp == low; walk; } retry 2 invert Sleep; parallel 1 { walk; succeed Sleep; } slam; }'

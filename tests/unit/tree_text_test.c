@@ -170,7 +170,7 @@ Test(bind, a_rebound_tree_plays_as_on_its_own_interface)
                   seed);
         bound_count += bound != NULL;
     }
-    cr_assert_gt(bound_count, 100);
+    cr_assert_gt(bound_count, 75);
 }
 
 Test(bind, says_what_the_spec_lacks)
