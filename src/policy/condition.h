@@ -148,11 +148,6 @@ size_t condition_test_count(const Condition *condition);
  */
 void condition_print(GString *out, const Condition *condition, const Interface *interface);
 
-/* The same in a file that declares other things too: a bucket or a member whose name is in `taken`,
- * a set of strings, is written in full. */
-void condition_print_among(GString *out, const Condition *condition, const Interface *interface,
-                           GHashTable *taken);
-
 /* Fills `rest`, which has room for one range more, with the other buckets; gives how many ranges.
  */
 int32_t buckets_complement(const Observation *observation, const BucketRange *ranges, int32_t count,

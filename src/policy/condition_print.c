@@ -1,7 +1,6 @@
 /* Conditions as source text that reads back as the same tests. Each printer is told how tightly its
  * surroundings bind, and adds parentheses only where they bind tighter than it does. */
 #include <math.h>
-#include <string.h>
 
 #include "policy/condition.h"
 
@@ -54,7 +53,6 @@ enum { LISTED_MEMBER_LIMIT = 3 };
 typedef struct {
     GString *out;
     const Interface *interface;
-    GHashTable *taken; /* may be null */
 } Printer;
 
 /* A set of one observation's buckets. */
@@ -78,9 +76,8 @@ static void print(const Printer *printer, const Condition *condition, Binding ar
 static bool is_ambiguous(const Printer *printer, const char *name)
 {
     static const char *const built_in[] = {"index", "team", "now", "pi", NULL};
-    return g_strv_contains(built_in, name) || strcmp(name, printer->interface->name) == 0 ||
-           interface_find_observation(printer->interface, name) >= 0 ||
-           (printer->taken != NULL && g_hash_table_contains(printer->taken, name));
+    return g_strv_contains(built_in, name) ||
+           interface_find_observation(printer->interface, name) >= 0;
 }
 
 /* By name if it has one, and otherwise as its least value. */
@@ -397,13 +394,7 @@ static Binding print_bare(const Printer *printer, const Condition *condition)
     }
 }
 
-void condition_print_among(GString *out, const Condition *condition, const Interface *interface,
-                           GHashTable *taken)
-{
-    print(&(Printer){out, interface, taken}, condition, BINDS_CONDITIONAL);
-}
-
 void condition_print(GString *out, const Condition *condition, const Interface *interface)
 {
-    condition_print_among(out, condition, interface, NULL);
+    print(&(Printer){out, interface}, condition, BINDS_CONDITIONAL);
 }

@@ -59,6 +59,11 @@ const Region *region_or(DiagramSpace *space, const Region *left, const Region *r
     return diagram_combine(space, left, right, rule_or, NULL);
 }
 
+const Region *region_union(DiagramSpace *space, const Region *const *regions, size_t count)
+{
+    return count > 0 ? diagram_fold(space, regions, count, rule_or, NULL) : space->none;
+}
+
 const Region *region_without(DiagramSpace *space, const Region *left, const Region *right)
 {
     return diagram_combine(space, left, right, rule_without, NULL);

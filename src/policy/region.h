@@ -24,6 +24,7 @@ const Region *region_of_ranks(DiagramSpace *space, int32_t variable, const Ranks
 
 const Region *region_and(DiagramSpace *space, const Region *left, const Region *right);
 const Region *region_or(DiagramSpace *space, const Region *left, const Region *right);
+const Region *region_union(DiagramSpace *space, const Region *const *regions, size_t count);
 const Region *region_without(DiagramSpace *space, const Region *left, const Region *right);
 
 /* Fills `inputs` with round values that are surely in the region; false if it finds none. */

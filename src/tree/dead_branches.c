@@ -24,7 +24,7 @@ typedef struct {
 
 static const Outcomes *outcomes_of(Search *search, const Node *node);
 
-/* Follows a selector or a sequence ticked on `context`, and fills in each child's own, if asked. */
+/* Follows a selector or a sequence ticked on `context`, and either fills in each child's own context or gives the outcomes. */
 static Outcomes follow_in_order(Search *search, const Node *node, const Region *context,
                                 const Region **contexts)
 {
@@ -32,31 +32,29 @@ static Outcomes follow_in_order(Search *search, const Node *node, const Region *
     bool is_sequence = node_kind_is_sequence(node->kind);
     bool resumes = node->kind == NODE_SEQUENCE || node->kind == NODE_STICKY_SELECTOR;
     const Region *reach = context;
-    const Region *stops = space->none;
-    const Region *busy = space->none;
+    g_autofree const Region **stops = g_new0(const Region *, node->child_count);
+    g_autofree const Region **busy = g_new0(const Region *, node->child_count);
     for (size_t number = 0; number < node->child_count; number++) {
         const Outcomes *child = outcomes_of(search, node->children[number]);
         bool is_busy = region_and(space, reach, child->is_busy) != space->none;
         /* The inputs may change while it runs, and the children before it are not asked again. */
         if (is_busy && resumes)
             reach = region_or(space, reach, context);
-        if (contexts != NULL) {
+        if (contexts != NULL)
             contexts[number] = reach;
-        } else {
-            busy = region_or(space, busy, region_and(space, reach, child->is_busy));
-            stops =
-                region_or(space, stops,
-                          region_and(space, reach, is_sequence ? child->fails : child->succeeds));
-        }
+        busy[number] = region_and(space, reach, child->is_busy);
+        stops[number] = region_and(space, reach, is_sequence ? child->fails : child->succeeds);
         if (is_busy && child->commits)
             reach = context = search->valid;
         reach = region_and(space, reach, is_sequence ? child->succeeds : child->fails);
         if (is_busy && node->kind == NODE_SEQUENCE && reach != space->none)
             reach = context;
     }
-    return (Outcomes){.succeeds = is_sequence ? reach : stops,
-                      .fails = is_sequence ? stops : reach,
-                      .is_busy = busy};
+    size_t count = contexts == NULL ? node->child_count : 0;
+    const Region *stopped = region_union(space, stops, count);
+    return (Outcomes){.succeeds = is_sequence ? reach : stopped,
+                      .fails = is_sequence ? stopped : reach,
+                      .is_busy = region_union(space, busy, count)};
 }
 
 /* `parallel`, `random` and `nearest`, whose children may finish on different ticks. */

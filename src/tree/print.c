@@ -13,7 +13,6 @@ typedef struct {
     Writer writer;
     GString *line;
     const Interface *interface;
-    GHashTable *agent_names; /* may be null */
 } Printer;
 
 static Printer printer_new(void)
@@ -110,7 +109,7 @@ static void print_doc(Printer *printer, const char *doc)
 static void add_condition(Printer *printer, const char *before, const Condition *condition)
 {
     g_string_append(printer->line, before);
-    condition_print_among(printer->line, condition, printer->interface, printer->agent_names);
+    condition_print(printer->line, condition, printer->interface);
 }
 
 static void add_label(Printer *printer, const char *label)
@@ -312,12 +311,9 @@ static void print_enumeration(Printer *printer, const Enumeration *enumeration)
 char *tree_file_print(const TreeFile *file)
 {
     Printer printer = printer_new();
-    g_autoptr(GHashTable) agent_names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
-    printer.agent_names = agent_names;
     for (int32_t agent = 0; agent < file->behavior_count; agent++) {
         const Interface *interface = file->behaviors[agent].interface;
-        g_hash_table_add(agent_names, (void *)interface->name);
         for (int32_t number = 0; number < interface->observation_count; number++) {
             const Observation *observation = &interface->observations[number];
             if (observation->type == TYPE_ENUM &&
