@@ -120,6 +120,7 @@ typedef struct {
     BtqStatus (*tick_program)(const BtqProgram *program, uint32_t *memory, uint32_t *scratch,
                               const BtqValue *inputs, const BtqProgramHost *host);
     const volatile sig_atomic_t *interrupted; /* may be null */
+    void *memory; /* null, or `game_bytes` of zeros that the game is to live in */
 } BtqServices;
 
 /* One thread's copy of the game. */
@@ -132,10 +133,12 @@ typedef struct {
     const BtqSeat *seats;
     int32_t seat_count;
     const BtqPlace *places;
+    uint32_t place_count;
     BtqObjective objective;
     int32_t tick_limit;
     float largest_reward; /* of those that the spec gives as constants */
     size_t world_bytes;
+    size_t game_bytes;
     size_t stack_bytes; /* that a thread needs to run it */
 
     BtqGame *(*create)(const BtqServices *services); /* null if memory is short */
@@ -144,6 +147,9 @@ typedef struct {
     BtqResult (*learn)(BtqGame *game, BtqLesson *lesson, BtqFault *fault);
     BtqResult (*pretrain)(BtqGame *game, const BtqLesson *lesson, int32_t seat, uint32_t passes,
                           BtqFault *fault);
+    /* The seed, episode and tick that a game is at, and the place of its latest call to the host game's
+     * code; true while it is playing. Another process that shares its memory may ask. */
+    bool (*locate)(const BtqGame *game, BtqFault *place);
 } BtqSimulator;
 
 extern const BtqSimulator btq_simulator;

@@ -102,7 +102,7 @@ static int train_into(const BtqTrainingPlan *plan, const char *path, const char 
         (void)fprintf(stderr, "error: cannot write '%s': %s\n", path, strerror(errno));
         return EXIT_FAILURE;
     }
-    BtqServices services = {btq_program_start, btq_program_tick, &interrupted};
+    BtqServices services = {btq_program_start, btq_program_tick, &interrupted, NULL};
     BtqTraining training = {.simulator = &btq_simulator,
                             .game = btq_simulator.create(&services),
                             .plan = plan,

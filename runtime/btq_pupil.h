@@ -27,7 +27,16 @@
 /* As in the simulator, a long episode draws its epsilon again now and then. */
 enum { BTQ_NO_ACTION = -1, BTQ_EPSILON_DECISIONS = 1024 };
 
-#include "btq_decision.h"
+enum { BTQ_ACTION_WORDS = (BTQ_MOST_ACTIONS + 63) / 64 };
+
+typedef struct {
+    uint64_t words[BTQ_ACTION_WORDS];
+} BtqActions;
+
+typedef struct {
+    BtqValue inputs[BTQ_MOST_OBSERVATIONS];
+    uint32_t state;
+} BtqView;
 
 #include "btq_actions.h"
 #include "btq_buckets.h"
@@ -49,6 +58,14 @@ typedef struct {
     const BtqProgram *offer; /* tries each action that is available */
     BtqLesson lesson;
 } BtqSubject;
+
+typedef struct {
+    double mark;
+    float reward, discount;
+    uint32_t state;
+    int32_t action;
+    bool is_open;
+} BtqTransition;
 
 typedef struct {
     double earned;

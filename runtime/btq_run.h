@@ -13,6 +13,7 @@ typedef struct {
     BtqTransfer transfer;
     BtqLesson lesson;
     BtqCourse course;
+    uint64_t next_keep; /* in turns */
     bool has_objective;
     double objective; /* of the latest checkpoint that was played */
 } BtqRun;

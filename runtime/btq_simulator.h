@@ -199,23 +199,34 @@ static void btq_destroy(BtqGame *game)
     btq_grids_destroy(game->grids);
 #endif
     free(game->tree_words);
-    free(game);
+    if (game->services.memory == NULL)
+        free(game);
 }
 
 static BtqGame *btq_create(const BtqServices *services)
 {
-    BtqGame *game = calloc(1, sizeof *game);
+    BtqGame *game = services->memory != NULL ? services->memory : calloc(1, sizeof *game);
     if (game == NULL)
         return NULL;
     game->services = *services;
 #if BTQ_HAS_GRIDS
     game->grids = btq_grids_create();
     if (game->grids == NULL) {
-        free(game);
+        if (services->memory == NULL)
+            free(game);
         return NULL;
     }
 #endif
     return game;
+}
+
+static bool btq_locate(const BtqGame *game, BtqFault *place)
+{
+    place->place = game->fault.place;
+    place->seed = game->fault.seed;
+    place->episode = game->fault.episode;
+    place->tick = game->now;
+    return game->escape != NULL;
 }
 
 const BtqSimulator btq_simulator = {
@@ -225,16 +236,19 @@ const BtqSimulator btq_simulator = {
     .seats = spec_seats,
     .seat_count = BTQ_SEAT_COUNT,
     .places = spec_places,
+    .place_count = sizeof spec_places / sizeof spec_places[0],
     .objective = BTQ_OBJECTIVE,
     .tick_limit = BTQ_TICK_LIMIT,
     .largest_reward = BTQ_LARGEST_REWARD,
     .world_bytes = sizeof(World),
+    .game_bytes = sizeof(BtqGame),
     .stack_bytes = BTQ_STACK_BYTES,
     .create = btq_create,
     .destroy = btq_destroy,
     .play = btq_play,
     .learn = btq_learn,
     .pretrain = btq_pretrain,
+    .locate = btq_locate,
 };
 
 #if BTQ_HAS_GOAL

@@ -4,8 +4,6 @@
 
 #include "btq_run.h"
 
-#define DEFAULT_GAMMA 0.99F
-
 /* The n-th update of a value moves it by (MEMORY + 1) / (MEMORY + n): all the way at first, which
  * suits a game without chance, and ever less, which averages chance out. */
 #define ALPHA_MEMORY 50.0F
@@ -13,6 +11,7 @@
 enum {
     REPORT_TURNS = 1 << 22,
     FIRST_PAUSE = 1000,
+    KEEP_TURNS_PER_VALUE = 8,
     /* A point of the learning curve is measured with this fraction of the turns so far. */
     PLOT_DIVISOR = 100,
     /* So many turns without one decision mean that there will never be one. */
@@ -26,13 +25,13 @@ static bool has_length(const BtqTrainingPlan *plan)
     return plan->steps != BTQ_NO_LIMIT || plan->episodes != BTQ_NO_LIMIT;
 }
 
-static BtqLesson first_lesson(const BtqTrainingPlan *plan)
+BtqLesson btq_first_lesson(const BtqTrainingPlan *plan)
 {
     BtqLesson lesson = {
         .seed = plan->seed,
         .alpha_span = ALPHA_MEMORY + 1,
         .alpha_delay = ALPHA_MEMORY,
-        .gamma = plan->gamma == BTQ_NOT_GIVEN ? DEFAULT_GAMMA : plan->gamma,
+        .gamma = plan->gamma == BTQ_NOT_GIVEN ? BTQ_DEFAULT_GAMMA : plan->gamma,
         .first_epsilon = plan->first_epsilon,
         .last_epsilon = plan->last_epsilon,
         .decay = {has_length(plan) ? plan->steps : OPEN_DECAY_STEPS, plan->episodes, 0},
@@ -90,13 +89,36 @@ BtqTrainingEnd btq_run_contest(BtqRun *run, const BtqTableFile *challenger,
     return contest->is_short_of_memory ? BTQ_TRAINING_SHORT_OF_MEMORY : btq_training_end(result);
 }
 
+static BtqTableFile *make_file(BtqRun *run, bool is_finished);
+
+/* Often at first, since a real game may be slow, and never so often that copying outweighs learning. */
+static void keep_checkpoint(BtqRun *run)
+{
+    const BtqTraining *training = run->training;
+    const BtqCounts *done = &run->course.done;
+    BtqTableFile *file = done->steps > 0 ? make_file(run, false) : NULL;
+    if (file != NULL)
+        training->keep(training->user, file);
+    btq_table_file_free(file);
+    if (training->report != NULL)
+        training->report(training->user, done, run->has_objective ? &run->objective : NULL);
+    uint64_t gap = done->turns / 4 < REPORT_TURNS ? done->turns / 4 : REPORT_TURNS;
+    uint64_t cost = KEEP_TURNS_PER_VALUE * btq_learners_met_values(&run->learners);
+    run->next_keep = done->turns + (gap > cost ? gap : cost) + 1;
+}
+
 BtqTrainingEnd btq_run_learn(BtqRun *run, uint64_t turns)
 {
     const BtqTraining *training = run->training;
     const BtqCounts *done = &run->course.done;
     while (!is_long_enough(run) && done->turns < turns) {
         uint64_t next_report = (done->turns / REPORT_TURNS + 1) * REPORT_TURNS;
-        BtqResult result = learn_stretch(run, next_report < turns ? next_report : turns);
+        uint64_t pause = next_report < turns ? next_report : turns;
+        if (training->keep != NULL && done->turns >= run->next_keep)
+            keep_checkpoint(run);
+        if (training->keep != NULL && run->next_keep < pause)
+            pause = run->next_keep;
+        BtqResult result = learn_stretch(run, pause);
         if (result != BTQ_FINISHED)
             return btq_training_end(result);
         if (done->steps == 0 && done->turns > IDLE_TURNS)
@@ -182,7 +204,7 @@ static BtqTrainingEnd carry_out(BtqRun *run)
         !btq_transfer_open(&run->transfer, &run->learners, plan->transfers_only_wins,
                            plan->transfer_chance))
         return BTQ_TRAINING_SHORT_OF_MEMORY;
-    run->lesson = first_lesson(plan);
+    run->lesson = btq_first_lesson(plan);
     run->lesson.players = run->learners.players;
     run->lesson.results = run->transfer.results;
     BtqTrainingEnd end = BTQ_TRAINED;

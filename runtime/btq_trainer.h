@@ -7,6 +7,7 @@
 
 #define BTQ_NO_LIMIT UINT64_MAX
 #define BTQ_NOT_GIVEN (-1.0F)
+#define BTQ_DEFAULT_GAMMA 0.99F
 
 typedef struct {
     const BtqPlayer *players; /* by seat; a learner's table is left null */
@@ -41,12 +42,17 @@ typedef struct {
     /* If not null, hears how the greedy policy plays as the run goes on: where training finds its
      * own length, the best so far. It makes no difference to the tables. */
     void (*plot)(void *user, uint64_t steps, double objective);
+    /* If not null, is shown now and then the file that an interruption would have left. */
+    void (*keep)(void *user, const BtqTableFile *file);
     void *user;
 
     BtqTrainingEnd end;
     BtqTableFile *file; /* the caller's to free; null unless trained or interrupted */
     BtqFault fault;
 } BtqTraining;
+
+/* The rates and the exploration that a run starts with. */
+BtqLesson btq_first_lesson(const BtqTrainingPlan *plan);
 
 /* Takes a BtqTraining, so that it can be a thread's work. */
 void btq_train(void *training);

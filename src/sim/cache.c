@@ -1,6 +1,7 @@
 /* A library is filed under a hash of everything that went into it. It is built and loaded in a
  * folder of its own and only then put in place, so runs can share the cache, and one that cannot
  * write to it still works. */
+#define _GNU_SOURCE /* for RTLD_DEEPBIND */
 #include "sim/cache.h"
 
 #include <dlfcn.h>
@@ -65,6 +66,48 @@ static bool hash_preprocessed(GChecksum *hash, const GPtrArray *command, const c
     return true;
 }
 
+static bool is_cpp(const char *path)
+{
+    return file_has_extension(path, ".cpp") || file_has_extension(path, ".cc") || file_has_extension(path, ".cxx");
+}
+
+static bool is_shared_library(const char *path)
+{
+    return file_has_extension(path, ".so") || file_has_extension(path, ".dylib") || strstr(path, ".so.") != NULL;
+}
+
+/* What the game's files need in order to link, and then to be found when the simulator is loaded. */
+static bool add_link_words(GPtrArray *command, const GPtrArray *links, GError **error)
+{
+    bool has_cpp = false;
+    for (guint index = 0; index < links->len; index++) {
+        const char *path = links->pdata[index];
+        g_ptr_array_add(command, g_strdup(path));
+        has_cpp |= is_cpp(path);
+        const char *words[] = {"-Xlinker", "-rpath", "-Xlinker"};
+        for (size_t word = 0; is_shared_library(path) && word < G_N_ELEMENTS(words); word++)
+            g_ptr_array_add(command, g_strdup(words[word]));
+        if (is_shared_library(path))
+            g_ptr_array_add(command, g_path_get_dirname(path));
+    }
+    if (has_cpp)
+        g_ptr_array_add(command, g_strdup("-lstdc++"));
+    return links->len == 0 || process_add_words(command, "LDLIBS", "", error);
+}
+
+/* Binding is lazy so that each missing function can be named at its place in the
+ * spec; and a shared library of the game's comes before the C library, which has a `step` too. */
+static int loading_flags(const char *const *link_files)
+{
+    int flags = RTLD_LAZY | RTLD_LOCAL;
+    for (; link_files != NULL && *link_files != NULL; link_files++) {
+#if defined(RTLD_DEEPBIND) && !defined(__SANITIZE_ADDRESS__)
+        flags |= is_shared_library(*link_files) ? RTLD_DEEPBIND : 0;
+#endif
+    }
+    return flags;
+}
+
 static bool hash_link_file(GChecksum *hash, const GPtrArray *command, const char *path,
                            GError **error)
 {
@@ -74,7 +117,7 @@ static bool hash_link_file(GChecksum *hash, const GPtrArray *command, const char
         return false;
     hash_text(hash, path);
     g_checksum_update(hash, (const guchar *)bytes, (gssize)length);
-    return !file_has_extension(path, ".c") || hash_preprocessed(hash, command, path, error);
+    return (!file_has_extension(path, ".c") && !is_cpp(path)) || hash_preprocessed(hash, command, path, error);
 }
 
 /* Finishes the command, and gives the name of what it builds. */
@@ -97,7 +140,8 @@ static char *plan_build(GPtrArray *command, const char *source, const char *cons
     }
     for (size_t index = 0; index < G_N_ELEMENTS(required_flags); index++)
         g_ptr_array_add(command, g_strdup(required_flags[index]));
-    g_ptr_array_extend_and_steal(command, g_steal_pointer(&links));
+    if (!add_link_words(command, links, error))
+        return NULL;
     g_ptr_array_add(command, g_strdup("-lm"));
 #ifdef __APPLE__
     g_ptr_array_add(command, g_strdup("-Wl,-undefined,dynamic_lookup"));
@@ -154,8 +198,7 @@ static bool write_scratch(const char *workshop, const char *name, const char *te
            error_set(error, ERROR_INPUT, "cannot build the simulator: %s", cause->message);
 }
 
-static void *build_and_load(const char *workshop, const GPtrArray *command, const char *source,
-                            GError **error)
+static void *build_and_load(const char *workshop, const GPtrArray *command, const char *source, int flags, GError **error)
 {
     for (const EmbeddedFile *file = embedded_runtime; file->name != NULL; file++) {
         if (file_has_extension(file->name, ".h") &&
@@ -171,7 +214,7 @@ static void *build_and_load(const char *workshop, const GPtrArray *command, cons
                   (const char *)g_ptr_array_index(command, 0));
         return NULL;
     }
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(path, flags);
     if (library == NULL) {
         const char *problem = dlerror();
         const char *symbol = strstr(problem, "undefined symbol: ");
@@ -252,7 +295,7 @@ void *cache_load(const char *source, const char *const *link_files, GError **err
         return NULL;
     g_autofree char *cache = cache_folder();
     g_autofree char *path = cache == NULL ? NULL : g_build_filename(cache, name, NULL);
-    void *library = path != NULL && is_intact(path) ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    void *library = path != NULL && is_intact(path) ? dlopen(path, loading_flags(link_files)) : NULL;
     if (library != NULL) {
         (void)g_utime(path, NULL);
         return library;
@@ -260,7 +303,7 @@ void *cache_load(const char *source, const char *const *link_files, GError **err
     g_autofree char *workshop = new_workshop(cache, error);
     if (workshop == NULL)
         return NULL;
-    library = build_and_load(workshop, command, source, error);
+    library = build_and_load(workshop, command, source, loading_flags(link_files), error);
     if (library != NULL && path != NULL) {
         keep(workshop, path);
         trim(cache);

@@ -244,9 +244,17 @@ static Code call(Routine *routine, const Expression *expression)
     for (int32_t index = first; index < count; index++)
         operands[index] = argument(routine, function, callee, function->parameters[index - first],
                                    operands[index]);
+    for (int32_t index = 0; function->is_extern && index < count; index++) {
+        if ((operands[index].effects & EFFECT_CALLS_EXTERN) != 0)
+            operands[index] = code_settle(routine, operands[index]);
+    }
     Code code = code_from(routine, expression->type, operands, count, "%s(%s%s%s)", callee->name,
                           context, *context != '\0' && count > first ? ", " : "",
                           code_list(routine, operands + first, count - first));
+    /* If the game's code crashes or hangs, this says where it was called from. */
+    if (function->is_extern)
+        code.text = arena_printf(routine->generator->arena, "(game->fault.place = %u, %s)",
+                                 generator_place(routine->generator, expression->span), code.text);
     code.may_fail = true;
     code.effects |= expression->effects;
     if (function->is_extern)

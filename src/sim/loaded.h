@@ -12,6 +12,8 @@ struct Simulator {
     const Progress *progress;
     Workers *workers;
     size_t thread_count;
+    bool is_linked; /* it calls the game's own code, so its games are in other processes */
+    double hang_seconds;
 };
 
 /* Always false: the run-time error, with its source line, episode and seed. */

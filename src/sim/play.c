@@ -2,7 +2,7 @@
  * the outcome, so who plays it makes no difference. */
 #include <stdatomic.h>
 
-#include "sim/loaded.h"
+#include "sim/linked.h"
 
 /* Shares shrink as the work runs out, so that the threads finish together. A share may span many
  * small matches, which lets a simulator play them side by side. */
@@ -14,7 +14,7 @@ typedef struct {
 } Shares;
 
 typedef struct {
-    const BtqSimulator *code;
+    const Simulator *simulator;
     Shares shares;
     size_t count;
     atomic_size_t next;
@@ -58,7 +58,7 @@ static void play_shares(BtqGame *game, void *user)
     while ((index = atomic_fetch_add(&batch->next, 1)) < batch->count) {
         BtqFault fault;
         const guint *start = &g_array_index(batch->shares.starts, guint, index);
-        BtqResult result = batch->code->play(game, &g_array_index(batch->shares.pieces, BtqMatch, *start), start[1] - *start, &fault);
+        BtqResult result = (batch->simulator->is_linked ? linked_play : batch->simulator->code->play)(game, &g_array_index(batch->shares.pieces, BtqMatch, *start), start[1] - *start, &fault);
         if (result == BTQ_FINISHED)
             continue;
         atomic_store(&batch->next, batch->count);
@@ -77,7 +77,7 @@ bool simulator_play(Simulator *simulator, const BtqMatch *matches, size_t count,
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(BtqMatch));
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(guint));
-    Batch batch = {.code = simulator->code, .shares = {pieces, starts}};
+    Batch batch = {.simulator = simulator, .shares = {pieces, starts}};
     share_out(batch.shares, matches, count, simulator->thread_count);
     batch.count = batch.first_stopped = starts->len - 1;
     if (batch.count == 0)

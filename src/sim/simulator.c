@@ -1,15 +1,15 @@
 /* Loading a simulator, and telling of its run-time errors. */
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "sim/cache.h"
 #include "sim/generate.h"
-#include "sim/loaded.h"
+#include "sim/linked.h"
 #include "sim/world.h"
 
 enum { THREAD_LIMIT = 1024 };
 
-/* The game's own code may keep global state. */
 static bool has_extern_functions(const Model *model)
 {
     for (size_t index = 0; index < model->function_count; index++) {
@@ -17,6 +17,31 @@ static bool has_extern_functions(const Model *model)
             return true;
     }
     return false;
+}
+
+static BtqGame *create_game(const void *user)
+{
+    const Simulator *simulator = user;
+    if (simulator->is_linked)
+        return linked_create(simulator);
+    const Progress *progress = simulator->progress;
+    BtqServices services = {btq_program_start, btq_program_tick, progress != NULL ? progress->interrupted : NULL, NULL};
+    return simulator->code->create(&services);
+}
+
+/* Only a function that the spec calls has to be there. */
+static bool check_symbols(const Model *model, const char *source, void *library, GError **error)
+{
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new(model->source);
+    for (size_t index = 0; index < model->function_count; index++) {
+        const Function *function = model->functions[index];
+        g_autofree char *binding = g_strdup_printf("BTQ_SYMBOL(\"%s\")", function->name);
+        if (!function->is_extern || strstr(source, binding) == NULL || dlsym(library, function->name) != NULL)
+            continue;
+        diagnostics_error(diagnostics, function->span, "undefined symbol: no linked file defines '%s'", function->name);
+        diagnostics_help(diagnostics, "name the game's code with --link FILE; in C++ declare the function extern \"C\"");
+    }
+    return diagnostics_pass(diagnostics, error);
 }
 
 Simulator *simulator_load(const Spec *spec, const SimulatorOptions *options, GError **error)
@@ -38,13 +63,16 @@ Simulator *simulator_load(const Spec *spec, const SimulatorOptions *options, GEr
                   "the simulator does not export 'btq_simulator'; check CFLAGS");
         return NULL;
     }
+    if (!check_symbols(spec->model, source, library, error))
+        return NULL;
     g_autoptr(Arena) arena = arena_new();
     g_assert(world_layout(arena, spec->model).bytes == simulator->code->world_bytes);
-    int thread_count = has_extern_functions(spec->model) ? 1 : options->thread_count;
-    simulator->thread_count = (size_t)CLAMP(thread_count, 1, THREAD_LIMIT);
-    BtqServices services = {btq_program_start, btq_program_tick,
-                            options->progress != NULL ? options->progress->interrupted : NULL};
-    simulator->workers = workers_new(simulator->code, &services, (int)simulator->thread_count);
+    simulator->is_linked = has_extern_functions(spec->model);
+    simulator->hang_seconds = options->hang_seconds > 0 ? options->hang_seconds : DEFAULT_HANG_SECONDS;
+    simulator->thread_count = (size_t)CLAMP(options->thread_count, 1, THREAD_LIMIT);
+    GameSource games = {create_game, simulator->is_linked ? linked_destroy : simulator->code->destroy,
+                        simulator, simulator->code->stack_bytes};
+    simulator->workers = workers_new(games, (int)simulator->thread_count);
     return g_steal_pointer(&simulator);
 }
 

@@ -16,7 +16,10 @@ typedef struct {
     int thread_count;
     const char *const *link_files; /* ends with a null; may be null */
     const Progress *progress;      /* may be null; must outlive the simulator */
+    double hang_seconds; /* that one tick of linked code may take; 0: DEFAULT_HANG_SECONDS */
 } SimulatorOptions;
+
+enum { DEFAULT_HANG_SECONDS = 10 };
 
 typedef struct Simulator Simulator;
 

@@ -1,10 +1,9 @@
 /* Training as a program of its own: the simulator, the plan as C data, and a copy of the runtime.
  */
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/files.h"
-#include "base/writer.h"
+#include "sim/c_data.h"
 #include "sim/generate.h"
 #include "sim/plan.h"
 
@@ -12,38 +11,15 @@
 #define SIMULATOR_FILE "btq_spec.c"
 #define PLAN_FILE "btq_spec_plan.c"
 
-enum { NUMBERS_PER_LINE = 16 };
-
-static void write_numbers(Writer *out, const int32_t *code, const uint16_t *choices, size_t count)
-{
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (size_t index = 0; index < count; index++) {
-        g_string_append_printf(line, " %d,", code != NULL ? code[index] : choices[index]);
-        if ((index + 1) % NUMBERS_PER_LINE == 0 || index + 1 == count) {
-            writer_line(out, "%s", line->str + 1);
-            g_string_truncate(line, 0);
-        }
-    }
-    writer_close(out, "};");
-}
-
 static void write_opponent(Writer *out, const Spec *spec, const BtqPlayer *player, int32_t seat)
 {
     writer_gap(out);
-    if (player->kind == BTQ_PLAYS_TABLE) {
-        int32_t agent = spec->model->seats[seat].agent->number;
-        writer_open(out, "static const uint16_t choices_%d[] = {", seat);
-        write_numbers(out, NULL, player->choices,
-                      (size_t)spec->trees->behaviors[agent].interface->state_count);
-    } else if (player->kind == BTQ_PLAYS_TREE) {
-        const BtqProgram *program = player->program;
-        writer_open(out, "static const int32_t code_%d[] = {", seat);
-        write_numbers(out, program->code, NULL, program->length);
-        writer_line(out, "static const BtqProgram tree_%d = {code_%d, %u, %u, %u, %s, %s};", seat,
-                    seat, program->length, program->memory_words, program->scratch_words,
-                    program->follows_state ? "true" : "false",
-                    program->is_memoryless ? "true" : "false");
-    }
+    g_autofree char *name = g_strdup_printf("%s_%d", player->kind == BTQ_PLAYS_TABLE ? "choices" : "tree", seat);
+    const Interface *interface = spec->trees->behaviors[spec->model->seats[seat].agent->number].interface;
+    if (player->kind == BTQ_PLAYS_TABLE)
+        c_data_choices(out, name, player->choices, (size_t)interface->state_count);
+    else if (player->kind == BTQ_PLAYS_TREE)
+        c_data_program(out, name, player->program);
 }
 
 /* Seats that play alike share the data of the first of them. */
@@ -78,21 +54,6 @@ static void write_players(Writer *out, const Spec *spec, const BtqPlayer *player
     writer_close(out, "};");
 }
 
-static void write_text(Writer *out, const char *declaration, const char *text)
-{
-    writer_gap(out);
-    writer_open(out, "%s =", declaration);
-    while (*text != '\0') {
-        size_t length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        g_autofree char *line = g_strndup(text, length);
-        g_autofree char *literal = writer_c_string(line);
-        text += length;
-        writer_line(out, "%s%s", literal, *text == '\0' ? ";" : "");
-    }
-    out->depth--;
-}
-
 static void write_count(Writer *out, const char *name, uint64_t count)
 {
     if (count == BTQ_NO_LIMIT)
@@ -123,9 +84,9 @@ static char *plan_source(const Spec *spec, const BtqTrainingPlan *plan)
     Writer out = writer_new("    ");
     writer_c_comment(&out, "Who learns, against whom, and with what settings. Written by btqc.");
     writer_line(&out, "#include \"btq_trainer.h\"");
-    write_text(&out, "const char btq_spec_name[]", spec_name);
-    write_text(&out, "const char btq_table_name[]", table_name);
-    write_text(&out, "static const char interface_source[]", plan->interface_source);
+    c_data_text(&out, "const char btq_spec_name[]", spec_name);
+    c_data_text(&out, "const char btq_table_name[]", table_name);
+    c_data_text(&out, "static const char interface_source[]", plan->interface_source);
     write_players(&out, spec, plan->players);
     writer_gap(&out);
     writer_open(&out, "const BtqTrainingPlan btq_plan = {");
@@ -147,12 +108,6 @@ static char *plan_source(const Spec *spec, const BtqTrainingPlan *plan)
     return writer_finish(&out);
 }
 
-static bool write_file(const char *folder, const char *name, const char *text, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return file_write(path, text, strlen(text), error);
-}
-
 bool training_write_program(const Spec *spec, const TrainingPlan *plan, const char *folder,
                             GError **error)
 {
@@ -163,11 +118,11 @@ bool training_write_program(const Spec *spec, const TrainingPlan *plan, const ch
         return false;
     g_autofree char *simulator = generate_simulator(spec, SIMULATOR_FILE, error);
     g_autofree char *settings = plan_source(spec, &runtime_plan);
-    if (simulator == NULL || !write_file(folder, SIMULATOR_FILE, simulator, error) ||
-        !write_file(folder, PLAN_FILE, settings, error))
+    if (simulator == NULL || !c_data_write_file(folder, SIMULATOR_FILE, simulator, error) ||
+        !c_data_write_file(folder, PLAN_FILE, settings, error))
         return false;
     for (const EmbeddedFile *file = embedded_runtime; file->name != NULL; file++) {
-        if (!write_file(folder, file->name, file->text, error))
+        if (!c_data_write_file(folder, file->name, file->text, error))
             return false;
     }
     return true;

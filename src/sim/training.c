@@ -1,6 +1,6 @@
-/* Training in this process: the runtime's trainer, on one of the simulator's threads. */
+/* The runtime's trainer, on one of the simulator's threads or, with linked code, in a child. */
 #include "base/numbers.h"
-#include "sim/loaded.h"
+#include "sim/linked.h"
 #include "sim/plan.h"
 
 typedef struct {
@@ -59,9 +59,12 @@ bool training_run(Simulator *simulator, const TrainingPlan *plan, TrainingResult
         .user = &audience,
     };
     gint64 start = g_get_monotonic_time();
-    if (!workers_run(simulator->workers, 1, train, &training, error))
+    if (simulator->is_linked)
+        linked_train(simulator, &training);
+    else if (!workers_run(simulator->workers, 1, train, &training, error))
         return false;
-    if (training.file == NULL)
+    result->file = training.file;
+    if (training.file == NULL || training.end == BTQ_TRAINING_FAULTED)
         return explain(simulator, plan, &training, error);
     *result = (TrainingResult){
         .file = training.file,

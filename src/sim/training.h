@@ -29,7 +29,8 @@ typedef struct {
     uint64_t states_visited; /* over all tables */
 } TrainingResult;
 
-/* An interruption is no error: the result then holds a file from which training can go on. */
+/* An interruption is no error: the result then holds a file from which training can go on.
+ * After a fault in a linked game it may hold one as well: the last checkpoint. */
 bool training_run(Simulator *simulator, const TrainingPlan *plan, TrainingResult *result,
                   GError **error);
 

@@ -10,8 +10,7 @@ typedef struct {
 } Worker;
 
 struct Workers {
-    const BtqSimulator *simulator;
-    BtqServices services;
+    GameSource source;
     Worker *all;
     size_t count, limit;
     GMutex lock;
@@ -22,11 +21,10 @@ struct Workers {
     bool is_closing;
 };
 
-Workers *workers_new(const BtqSimulator *simulator, const BtqServices *services, int limit)
+Workers *workers_new(GameSource source, int limit)
 {
     Workers *workers = g_new0(Workers, 1);
-    workers->simulator = simulator;
-    workers->services = *services;
+    workers->source = source;
     workers->limit = (size_t)MAX(limit, 1);
     workers->all = g_new0(Worker, workers->limit);
     g_mutex_init(&workers->lock);
@@ -58,10 +56,10 @@ static void work(void *user)
 static bool hire(Workers *workers)
 {
     Worker *worker = &workers->all[workers->count];
-    *worker = (Worker){.workers = workers, .game = workers->simulator->create(&workers->services)};
+    *worker = (Worker){.workers = workers, .game = workers->source.create(workers->source.user)};
     if (worker->game == NULL ||
-        !btq_thread_start(&worker->thread, workers->simulator->stack_bytes, work, worker)) {
-        workers->simulator->destroy(worker->game);
+        !btq_thread_start(&worker->thread, workers->source.stack_bytes, work, worker)) {
+        workers->source.destroy(worker->game);
         return false;
     }
     workers->count++;
@@ -97,7 +95,7 @@ void workers_free(Workers *workers)
     g_mutex_unlock(&workers->lock);
     for (size_t index = 0; index < workers->count; index++) {
         btq_thread_join(&workers->all[index].thread);
-        workers->simulator->destroy(workers->all[index].game);
+        workers->source.destroy(workers->all[index].game);
     }
     g_mutex_clear(&workers->lock);
     g_cond_clear(&workers->wake);

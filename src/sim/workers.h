@@ -9,7 +9,15 @@
 typedef struct Workers Workers;
 typedef void (*WorkerTask)(BtqGame *game, void *user);
 
-Workers *workers_new(const BtqSimulator *simulator, const BtqServices *services, int limit);
+/* Where the threads' games come from. */
+typedef struct {
+    BtqGame *(*create)(const void *user); /* null if there is no room for one */
+    void (*destroy)(BtqGame *game);
+    const void *user;
+    size_t stack_bytes;
+} GameSource;
+
+Workers *workers_new(GameSource source, int limit);
 void workers_free(Workers *workers);
 
 /* Runs the task once on each of up to `count` threads, and waits. Fails if there is not even one.
