@@ -1,5 +1,5 @@
 /* btqc check: diagnostics only. */
-#include "cli/command.h"
+#include "cli/describe.h"
 #include "driver/check.h"
 #include "driver/survey.h"
 
@@ -36,6 +36,12 @@ static bool run(const Arguments *arguments, Report *report, GError **error)
 {
     cJSON *list = cJSON_AddArrayToObject(report->json, "diagnostics");
     bool passes = check_file(&arguments->session, arguments->operands[0], list, error);
+    if (passes && session_has_logs(&arguments->session)) {
+        g_autoptr(GArray) checks = logs_check(&arguments->session, arguments->operands[0], error);
+        passes = checks != NULL;
+        if (passes)
+            describe_log_checks(checks, report);
+    }
     cJSON_AddBoolToObject(report->json, "ok", passes);
     return passes;
 }
@@ -46,9 +52,10 @@ const Command command_check = {
     .summary = "show the errors and warnings of a spec or tree",
     .description =
         "Checks a spec, a tree or a table, and says nothing if all is well. In a tree it\n"
-        "also finds dead branches, and observations for which no action is picked.\n",
+        "also finds dead branches, and observations for which no action is picked.\n"
+        "With --log, it plays the spec, and shows where that disagrees most with the log.\n",
     .examples = "  btqc check guard.btq\n"
                 "  btqc check out/guard.bt --json\n",
-    .groups = (const FlagGroup *const[]){&common_flags, &spec_flags, NULL},
+    .groups = (const FlagGroup *const[]){&common_flags, &spec_flags, &log_flags, &run_flags, NULL},
     .run = run,
 };

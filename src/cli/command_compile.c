@@ -19,10 +19,16 @@ static bool compile_spec(const Arguments *arguments, Report *report, GError **er
     if (!game_open(session, arguments->operands[0], &game, error) ||
         !train_write_program(session, &game, &request, error))
         return false;
-    g_string_append_printf(report->text,
-                           "Wrote the C of the simulator and its learner into %s. To build it "
-                           "there:\n  cc -O2 *.c -lm -pthread\n",
-                           request.folder);
+    if (spec_check_playable(&game.spec, NULL))
+        g_string_append_printf(report->text,
+                               "Wrote the C of the simulator and its learner into %s. To build it "
+                               "there:\n  cc -O2 *.c -lm -pthread\n",
+                               request.folder);
+    else
+        g_string_append_printf(report->text,
+                               "Wrote the C of a learner for the game to call into %s. Include its\n"
+                               "AGENT_learner.h, and build the .c files there with the game's, and -lm.\n",
+                               request.folder);
     json_add_text(report->json, "folder", request.folder);
     return true;
 }
@@ -61,7 +67,8 @@ const Command command_compile = {
         "Of a tree (.bt, or JSON or XML to import): writes the file of -o, and for C and\n"
         "native code a header beside it. With --emit, a spec's own trees serve too.\n\n"
         "Of a spec: writes into the folder of -o the C of a program that trains as\n"
-        "`btqc train` would. The options for running and training are for this.\n",
+        "`btqc train` would. The options for running and training are for this. If the\n"
+        "game supplies the observations or actions, it is a learner for the game to call.\n",
     .examples = "  btqc compile out/guard.bt -o out/guard.o --cpu native\n"
                 "  btqc compile out/guard.bt -o out/guard.c --emit c\n"
                 "  btqc compile guard.btq -o trainer && cc -O2 trainer/*.c -lm -pthread\n",

@@ -5,7 +5,7 @@
 static bool look_at_rewards(const Session *session, Game *game, const Training *training,
                             Report *report, GError **error)
 {
-    if (spec_objective(&game->spec) == BTQ_BY_RETURN)
+    if (spec_objective(&game->spec) == BTQ_BY_RETURN || game->simulator == NULL)
         return true;
     Comparison comparison;
     if (!compare_policies(session, game, training->tables.maxq, NULL, &comparison, error))
@@ -36,12 +36,13 @@ const Command command_train = {
     .description =
         "Trains on the spec, and writes STEM.qtable and STEM.maxq.json into the folder\n"
         "of -o. With no length given, it stops when it no longer improves and keeps its\n"
-        "best table. Ctrl-C saves, and --resume goes on.\n",
+        "best table. Ctrl-C saves, and --resume goes on. With --log, it learns from\n"
+        "recorded play alone.\n",
     .examples = "  btqc train guard.btq -o out\n"
                 "  btqc train guard.btq -o out --steps 1000000 --epsilon 1.0..0.05\n"
                 "  btqc train ctf.btq -o out --profile thesis\n",
     .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &spec_flags, &run_flags,
-                                         &scoring_flags, &training_flags, &resume_flags, NULL},
+                                         &scoring_flags, &training_flags, &resume_flags, &log_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

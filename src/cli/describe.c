@@ -36,6 +36,8 @@ void describe_training(const Training *training, GString *text, cJSON *json)
     json_add_count(json, "episodes", file->episodes);
     json_add_number(json, "seconds", training->seconds);
     json_add_count(json, "states_visited", training->states_visited);
+    if (training->coverage.available > 0)
+        describe_coverage(training, text, json);
 }
 
 void describe_evaluation(const Evaluation *evaluation, cJSON *json)

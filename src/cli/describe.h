@@ -9,6 +9,8 @@
 NumberText estimate_text(double value, double margin, bool is_rate);
 
 void describe_training(const Training *training, GString *text, cJSON *json);
+void describe_coverage(const Training *training, GString *text, cJSON *json);
+void describe_log_checks(const GArray *checks, Report *report);
 void describe_evaluation(const Evaluation *evaluation, cJSON *json);
 
 /* `trees`: the name and the measures of each. */

@@ -54,6 +54,7 @@ static const Flag run[] = {
      "C source, an object or a library with the spec's\nextern functions; "
      "repeatable",
      flag_read_link, AT(session.simulator.link_files)},
+    {"link-timeout", 0, "S", "a tick of linked code that takes S seconds has\nhung (default 10)", flag_read_link_timeout, 0},
     {0},
 };
 const FlagGroup run_flags = {"Running the game", run};
@@ -91,6 +92,12 @@ static const Flag scoring[] = {
     {0},
 };
 const FlagGroup scoring_flags = {NULL, scoring};
+
+static const Flag logs[] = {
+    {"log", 0, "LOG.csv", "play recorded in the real game; repeatable", flag_read_list, AT(session.logs)},
+    {0},
+};
+const FlagGroup log_flags = {NULL, logs};
 
 static const Flag synthesis[] = {
     {"method", 0, "NAME", "smallest (default), or prevalence", flag_read_method, 0},
@@ -143,6 +150,7 @@ void arguments_init(Arguments *arguments)
     arguments->session = (Session){
         .arena = arena_new(),
         .defines = none,
+        .logs = none,
         .seed = 1,
         .simulator = {.thread_count = (int)MIN(g_get_num_processors(), THREAD_LIMIT),
                       .link_files = none},

@@ -65,7 +65,7 @@ typedef struct {
 } FlagGroup;
 
 extern const FlagGroup common_flags, output_flags, force_flags, spec_flags, run_flags,
-    training_flags, resume_flags, synthesis_flags, emit_flags, eval_flags, report_flags,
+    training_flags, resume_flags, log_flags, synthesis_flags, emit_flags, eval_flags, report_flags,
     scoring_flags;
 
 /* The folder of -o, or the default. */

@@ -8,7 +8,7 @@ static bool check_request(const Session *session, const Game *game, const TreeRe
                           GError **error)
 {
     SynthesisRequest outline = {.spec = &game->spec,
-                                .matchup_count = spec_check_playable(&game->spec, NULL),
+                                .matchup_count = !session_has_logs(session) && spec_check_playable(&game->spec, NULL),
                                 .method = request->method,
                                 .goal = request->goal};
     return synthesize_check_goal(&outline, error) &&
@@ -73,12 +73,36 @@ bool build_trees_from_file(const Session *session, const char *spec_path, const 
            score_trees(session, &game, &(Training){.tables = tables}, request, result, error);
 }
 
+/* A tree from logs owes nothing to the spec's simulation, which is only asked for a second opinion. */
+static bool start_for_scoring(const Session *session, Game *game, TreeResult *result, GError **error)
+{
+    const Model *model = game->spec.model;
+    for (int32_t seat = 0; seat < model->seat_count; seat++) {
+        const Tree *tree = NULL;
+        for (int32_t agent = 0; agent < result->written->behavior_count; agent++) {
+            const Behavior *behavior = &result->written->behaviors[agent];
+            if (strcmp(behavior->interface->name, model->seats[seat].agent->name) == 0)
+                tree = behavior_find_tree(behavior, "main", model->seats[seat].index);
+        }
+        if (tree == NULL && game->players[seat].kind == BTQ_LEARNS)
+            return true;
+    }
+    g_autoptr(GError) cause = NULL;
+    result->was_played = spec_check_playable(&game->spec, NULL) && game_start(session, game, &cause);
+    if (cause != NULL && cause->code == ERROR_INTERRUPTED)
+        return error_set(error, ERROR_INTERRUPTED, "interrupted");
+    if (cause != NULL)
+        session_warn(session, "the tree is not scored in the spec: %s", g_strchomp(cause->message));
+    return true;
+}
+
 static bool finish_build(const Session *session, Game *game, const BuildRequest *request,
                          const Training *training, TreeResult *result, GError **error)
 {
     bool has_guards = strcmp(request->guards.path, request->trees.path) != 0;
     return make_trees(session, game, &training->tables, &request->trees, result, error) &&
            (!has_guards || export_write(session, &request->guards, result->written, error)) &&
+           (!session_has_logs(session) || start_for_scoring(session, game, result, error)) &&
            score_trees(session, game, training, &request->trees, result, error);
 }
 

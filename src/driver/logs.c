@@ -56,7 +56,6 @@ static bool report_progress(const Reading *reading, GError **error)
 static bool read_log(Reading *reading, const char *path, GError **error)
 {
     const Model *model = reading->game->spec.model;
-    session_add_input(reading->session, path);
     g_autoptr(LogReader) log = log_open(path, reading->interfaces, (size_t)model->agent_count, error);
     if (log == NULL)
         return false;

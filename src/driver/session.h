@@ -9,6 +9,7 @@ typedef struct {
     const char *const *defines; /* "NAME=VALUE"; ends with a null; may be null */
     const char *profile;        /* may be null */
     TrainingSettings settings;  /* from flags */
+    const char *const *logs;    /* of the real game; ends with a null; may be null */
     uint64_t seed;
     uint64_t compared_episodes; /* for each policy in a comparison; 0 leaves that to a budget */
     SimulatorOptions simulator; /* threads, linked files and progress */
@@ -23,6 +24,11 @@ void session_warn(const Session *session, const char *format, ...) G_GNUC_PRINTF
 
 /* Fails on any error in `diagnostics`; otherwise passes its warnings on. */
 bool session_report(const Session *session, const Diagnostics *diagnostics, GError **error);
+
+static inline bool session_has_logs(const Session *session)
+{
+    return session->logs != NULL && session->logs[0] != NULL;
+}
 
 void session_add_input(const Session *session, const char *path);
 

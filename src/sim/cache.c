@@ -95,11 +95,10 @@ static bool add_link_words(GPtrArray *command, const GPtrArray *links, GError **
     return links->len == 0 || process_add_words(command, "LDLIBS", "", error);
 }
 
-/* Binding is lazy so that each missing function can be named at its place in the
- * spec; and a shared library of the game's comes before the C library, which has a `step` too. */
+/* A shared library of the game's comes before the C library, which has a `step` too. */
 static int loading_flags(const char *const *link_files)
 {
-    int flags = RTLD_LAZY | RTLD_LOCAL;
+    int flags = RTLD_NOW | RTLD_LOCAL;
     for (; link_files != NULL && *link_files != NULL; link_files++) {
 #if defined(RTLD_DEEPBIND) && !defined(__SANITIZE_ADDRESS__)
         flags |= is_shared_library(*link_files) ? RTLD_DEEPBIND : 0;
