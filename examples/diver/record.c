@@ -4,7 +4,7 @@
 
 #include "diver.h"
 
-enum { GAMES = 5000 };
+enum { GAMES = 20000 };
 
 static int careless_move(uint32_t *random)
 {

@@ -5,7 +5,7 @@
 #include "diver.h"
 #include "diver_learner.h"
 
-enum { GAMES = 100000 };
+enum { GAMES = 40000 };
 
 static diver_inputs look(void)
 {

@@ -219,6 +219,17 @@ static void write_host(Writer *writer, const char *agent, uint32_t memory_words)
     writer_close(writer, "} %s_memory;", agent);
 }
 
+void c_write_types(Writer *writer, Arena *arena, const Interface *interface)
+{
+    writer_gap(writer);
+    writer_line(writer, "#ifndef BTQ_AGENT_%s_TYPES", interface->name);
+    writer_line(writer, "#define BTQ_AGENT_%s_TYPES", interface->name);
+    write_inputs(writer, arena, interface, false);
+    write_actions(writer, arena, interface);
+    writer_gap(writer);
+    writer_line(writer, "#endif");
+}
+
 static void write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, uint32_t memory_words)
 {
     const Interface *interface = agent->interface;
@@ -226,13 +237,12 @@ static void write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, 
     writer_c_comment(writer, interface->doc);
     writer_line(writer, "#ifndef BTQ_AGENT_%s_DECLARED", interface->name);
     writer_line(writer, "#define BTQ_AGENT_%s_DECLARED", interface->name);
-    write_inputs(writer, arena, interface, false);
+    c_write_types(writer, arena, interface);
     write_inputs(writer, arena, interface, true);
     for (int32_t i = 0; i < interface->observation_count; i++) {
         if (observation_has_bucket_names(&interface->observations[i]))
             write_bucket_numbers(writer, arena, interface, &interface->observations[i]);
     }
-    write_actions(writer, arena, interface);
     write_host(writer, interface->name, memory_words);
     for (const Export *export = agent->exports; export < agent->exports + agent->export_count; export++) {
         if (export->instance != EVERY_INSTANCE && export->signature == SIGNATURE_DECIDE) {
