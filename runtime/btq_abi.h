@@ -147,8 +147,8 @@ typedef struct {
     BtqResult (*learn)(BtqGame *game, BtqLesson *lesson, BtqFault *fault);
     BtqResult (*pretrain)(BtqGame *game, const BtqLesson *lesson, int32_t seat, uint32_t passes,
                           BtqFault *fault);
-    /* The seed, episode and tick that a game is at, and the place of its latest call to the host game's
-     * code; true while it is playing. Another process that shares its memory may ask. */
+    /* The seed, episode and tick that a game is at, and the place of its latest call to the host
+     * game's code; true while it is playing. Another process that shares its memory may ask. */
     bool (*locate)(const BtqGame *game, BtqFault *place);
 } BtqSimulator;
 

@@ -1,6 +1,7 @@
-/* The learner inside a host game. It is btq_learner.h itself, given a game of one seat that lasts for
- * one call; what must last longer is kept in the host's own record of each agent. The generated file that
- * includes this defines BTQ_MOST_ACTIONS, BTQ_MOST_OBSERVATIONS and BTQ_PROGRAM_WORDS first. */
+/* The learner inside a host game. It is btq_learner.h itself, given a game of one seat that lasts
+ * for one call; what must last longer is kept in the host's own record of each agent. The generated
+ * file that includes this defines BTQ_MOST_ACTIONS, BTQ_MOST_OBSERVATIONS and BTQ_PROGRAM_WORDS
+ * first. */
 #ifndef BTQ_PUPIL_H
 #define BTQ_PUPIL_H
 
@@ -80,7 +81,8 @@ struct BtqGame {
     BtqRandom policy_random;
 };
 
-/* The host sees to commitments and carries out actions, so the learner's calls for those do nothing. */
+/* The host sees to commitments and carries out actions, so the learner's calls for those do
+ * nothing. */
 #define btq_is_committed(game, seat) false
 #define btq_act(game, seat, action, view) ((void)0)
 #define btq_kind_of(seat) (&game->subject->kind)
@@ -129,13 +131,15 @@ static inline void btq_school_destroy(BtqSchool *school)
 static inline void btq_school_reseed(BtqSchool *school)
 {
     const BtqLesson *lesson = &school->learner.lesson;
-    school->game.policy_random = btq_random_start(lesson->seed, BTQ_STREAM_EXPLORATION, lesson->done.steps);
+    school->game.policy_random =
+        btq_random_start(lesson->seed, BTQ_STREAM_EXPLORATION, lesson->done.steps);
 }
 
 static inline BtqSchool *btq_school_create(const BtqSubject *subject, uint64_t seed)
 {
     BtqSchool *school = calloc(1, sizeof *school);
-    if (school == NULL || !btq_table_open(&school->table, subject->kind.state_count, subject->kind.action_count)) {
+    if (school == NULL ||
+        !btq_table_open(&school->table, subject->kind.state_count, subject->kind.action_count)) {
         btq_school_destroy(school);
         return NULL;
     }
@@ -163,7 +167,8 @@ static inline void btq_school_look(const BtqSchool *school, BtqView *view)
         if (sense->edges == NULL)
             view->state += ((uint32_t)input->integer - (uint32_t)sense->low) * sense->stride;
         else
-            view->state += (uint32_t)btq_search_bucket(value, sense->edges, sense->edge_count) * sense->stride;
+            view->state +=
+                (uint32_t)btq_search_bucket(value, sense->edges, sense->edge_count) * sense->stride;
     }
 }
 
@@ -200,7 +205,8 @@ static inline int32_t btq_school_best(const BtqSchool *school, BtqView view)
     btq_school_look(school, &view);
     BtqActions available = spec_available(&school->game, 0, &view);
     size_t row = (size_t)view.state * BTQ_MOST_ACTIONS;
-    int32_t best = btq_best_action(school->table.values + row, school->table.visits + row, BTQ_MOST_ACTIONS);
+    int32_t best =
+        btq_best_action(school->table.values + row, school->table.visits + row, BTQ_MOST_ACTIONS);
     return best >= 0 && btq_actions_has(available, best) ? best : btq_actions_first(available);
 }
 
@@ -212,7 +218,9 @@ static inline void btq_school_finish(BtqSchool *school, BtqPupil *pupil, BtqView
         btq_school_look(school, last);
         BtqActions available = spec_available(&school->game, 0, last);
         if (btq_actions_first(available) != BTQ_NO_ACTION)
-            future = btq_best(school->table.values + (size_t)last->state * BTQ_MOST_ACTIONS, available, BTQ_MOST_ACTIONS).value;
+            future = btq_best(school->table.values + (size_t)last->state * BTQ_MOST_ACTIONS,
+                              available, BTQ_MOST_ACTIONS)
+                         .value;
     }
     btq_school_wait(school, pupil, 1);
     school->learner.lesson.done.episodes += pupil->decisions > 0;
@@ -226,7 +234,8 @@ static inline bool btq_replace_file(const char *path, const unsigned char *bytes
 {
     size_t size = strlen(path) + sizeof ".draft";
     char *draft = malloc(size);
-    FILE *stream = draft != NULL && snprintf(draft, size, "%s.draft", path) > 0 ? fopen(draft, "wb") : NULL;
+    FILE *stream =
+        draft != NULL && snprintf(draft, size, "%s.draft", path) > 0 ? fopen(draft, "wb") : NULL;
     bool is_written = stream != NULL && fwrite(bytes, 1, length, stream) == length;
     is_written = stream != NULL && fclose(stream) == 0 && is_written;
 #ifdef _WIN32 /* where rename does not replace */
@@ -248,7 +257,8 @@ static inline const char *btq_school_save(const BtqSchool *school, const char *p
     BtqTableFile *file = calloc(1, sizeof *file);
     if (file == NULL)
         return "needs more memory than there is";
-    file->interface_source = btq_copy_text(subject->interface_source, strlen(subject->interface_source));
+    file->interface_source =
+        btq_copy_text(subject->interface_source, strlen(subject->interface_source));
     file->seed = lesson->seed;
     file->steps = lesson->done.steps;
     file->episodes = lesson->done.episodes;
@@ -275,11 +285,14 @@ static inline BtqTableFile *btq_read_table_file(const char *path, const char **p
 {
     FILE *stream = fopen(path, "rb");
     long length = stream != NULL && fseek(stream, 0, SEEK_END) == 0 ? ftell(stream) : -1;
-    unsigned char *bytes = length >= 0 && fseek(stream, 0, SEEK_SET) == 0 && (fgetc(stream) != EOF || !ferror(stream))
-                               ? malloc((size_t)length + 1) : NULL;
+    unsigned char *bytes =
+        length >= 0 && fseek(stream, 0, SEEK_SET) == 0 && (fgetc(stream) != EOF || !ferror(stream))
+            ? malloc((size_t)length + 1)
+            : NULL;
     BtqTableFile *file = NULL;
     *problem = "cannot be read";
-    if (bytes != NULL && fseek(stream, 0, SEEK_SET) == 0 && fread(bytes, 1, (size_t)length, stream) == (size_t)length)
+    if (bytes != NULL && fseek(stream, 0, SEEK_SET) == 0 &&
+        fread(bytes, 1, (size_t)length, stream) == (size_t)length)
         file = btq_table_file_decode(bytes, (size_t)length, problem);
     free(bytes);
     if (stream != NULL)
@@ -297,8 +310,8 @@ static inline const char *btq_school_load(BtqSchool *school, const char *path)
     problem = "has no table for this agent, with these observations and actions";
     for (uint32_t number = 0; problem != NULL && number < file->table_count; number++) {
         const BtqStoredTable *stored = &file->tables[number];
-        if (stored->interface_hash != kind->interface_hash || stored->state_count != kind->state_count ||
-            stored->action_count != kind->action_count)
+        if (stored->interface_hash != kind->interface_hash ||
+            stored->state_count != kind->state_count || stored->action_count != kind->action_count)
             continue;
         btq_table_clear(&school->table);
         btq_table_load(&school->table, stored);

@@ -91,7 +91,8 @@ BtqTrainingEnd btq_run_contest(BtqRun *run, const BtqTableFile *challenger,
 
 static BtqTableFile *make_file(BtqRun *run, bool is_finished);
 
-/* Often at first, since a real game may be slow, and never so often that copying outweighs learning. */
+/* Often at first, since a real game may be slow, and never so often that copying outweighs
+ * learning. */
 static void keep_checkpoint(BtqRun *run)
 {
     const BtqTraining *training = run->training;

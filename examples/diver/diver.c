@@ -1,4 +1,5 @@
-/* The rules. Pearls are likelier deep down, and so are sharks; they count only once they are brought up. */
+/* The rules. Pearls are likelier deep down, and so are sharks; they count only once they are
+ * brought up. */
 #include "diver.h"
 
 #include <stdint.h>

@@ -1,5 +1,6 @@
-/* A small game of its own, which knows nothing of btqc: a diver gathers pearls, and has to come up for air
- * and keep still for sharks. Like most games it has global state and its own random numbers. */
+/* A small game of its own, which knows nothing of btqc: a diver gathers pearls, and has to come up
+ * for air and keep still for sharks. Like most games it has global state and its own random
+ * numbers. */
 #ifndef DIVER_H
 #define DIVER_H
 

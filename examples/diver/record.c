@@ -1,4 +1,5 @@
-/* Writes a log of the game being played badly: by a cautious rule, with a random move half the time. */
+/* Writes a log of the game being played badly: by a cautious rule, with a random move half the
+ * time. */
 #include <stdint.h>
 #include <stdio.h>
 
@@ -25,7 +26,8 @@ int main(void)
         diver_reset(game);
         for (int tick = 1; tick <= TICKS_PER_GAME && !diver_has_drowned(); tick++) {
             int move = careless_move(&random);
-            printf("%d,%d,%d,%d,%d,%s,", game, diver_depth(), diver_air(), diver_pearls(), diver_sees_shark(), names[move]);
+            printf("%d,%d,%d,%d,%d,%s,", game, diver_depth(), diver_air(), diver_pearls(),
+                   diver_sees_shark(), names[move]);
             printf("%g,", diver_step(move));
             puts(diver_has_drowned() ? "end" : tick == TICKS_PER_GAME ? "cut" : "");
         }

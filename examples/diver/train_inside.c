@@ -1,5 +1,5 @@
-/* Trains inside the game, with the learner that `btqc compile interface.btq` writes, and saves the table
- * to the path that it is given. */
+/* Trains inside the game, with the learner that `btqc compile interface.btq` writes, and saves the
+ * table to the path that it is given. */
 #include <stdio.h>
 
 #include "diver.h"

@@ -25,10 +25,11 @@ static bool compile_spec(const Arguments *arguments, Report *report, GError **er
                                "there:\n  cc -O2 *.c -lm -pthread\n",
                                request.folder);
     else
-        g_string_append_printf(report->text,
-                               "Wrote the C of a learner for the game to call into %s. Include its\n"
-                               "AGENT_learner.h, and build the .c files there with the game's, and -lm.\n",
-                               request.folder);
+        g_string_append_printf(
+            report->text,
+            "Wrote the C of a learner for the game to call into %s. Include its\n"
+            "AGENT_learner.h, and build the .c files there with the game's, and -lm.\n",
+            request.folder);
     json_add_text(report->json, "folder", request.folder);
     return true;
 }

@@ -109,10 +109,9 @@ const Command command_diff = {
     .name = "diff",
     .operands = "A B",
     .summary = "show where two trees act differently",
-    .description =
-        "Compares the main trees of two files over all inputs, and says under which conditions\n"
-        "they try different actions, at first or after one has failed. Their buckets may differ.\n"
-        "The exit status is 0 whether or not they differ; --json says which, as \"same\".\n",
+    .description = "Compares the main trees of two files over all inputs, and says under which\n"
+                   "conditions they try different actions, at first or after one has failed. The\n"
+                   "exit status is 0 whether or not they differ; --json says which, as \"same\".\n",
     .examples = "  btqc diff shipped/guard.bt out/guard.bt\n",
     .groups = (const FlagGroup *const[]){&common_flags, NULL},
     .run = run,

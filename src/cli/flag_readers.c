@@ -147,10 +147,12 @@ bool flag_read_method(const Flag *flag, const char *text, Arguments *arguments, 
            flag_refuse(flag, text, "smallest or prevalence", error);
 }
 
-bool flag_read_link_timeout(const Flag *flag, const char *text, Arguments *arguments, GError **error)
+bool flag_read_link_timeout(const Flag *flag, const char *text, Arguments *arguments,
+                            GError **error)
 {
     double *seconds = &arguments->session.simulator.hang_seconds;
-    return (parse_real(text, seconds) && *seconds > 0) || flag_refuse(flag, text, "a number of seconds above 0", error);
+    return (flag_parse_real(text, seconds) && *seconds > 0) ||
+           flag_refuse(flag, text, "a number of seconds above 0", error);
 }
 
 bool flag_read_tolerance(const Flag *flag, const char *text, Arguments *arguments, GError **error)

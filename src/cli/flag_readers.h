@@ -12,9 +12,9 @@ FlagReader flag_read_switch, flag_read_text, flag_read_list, flag_read_assignmen
 /* This reads the Setting that is its `place`. */
 FlagReader flag_read_setting;
 
-FlagReader flag_read_seed, flag_read_jobs, flag_read_link, flag_read_link_timeout, flag_read_team, flag_read_method,
-    flag_read_tolerance, flag_read_max_size, flag_read_aim, flag_read_effort, flag_read_emit,
-    flag_read_memory, flag_read_episodes, flag_read_minimum;
+FlagReader flag_read_seed, flag_read_jobs, flag_read_link, flag_read_link_timeout, flag_read_team,
+    flag_read_method, flag_read_tolerance, flag_read_max_size, flag_read_aim, flag_read_effort,
+    flag_read_emit, flag_read_memory, flag_read_episodes, flag_read_minimum;
 
 /* For a command's own readers. The first is always false: "--jobs takes WANTED, not 'TEXT'". */
 bool flag_refuse(const Flag *flag, const char *text, const char *wanted, GError **error);

@@ -54,7 +54,8 @@ static const Flag run[] = {
      "C source, an object or a library with the spec's\nextern functions; "
      "repeatable",
      flag_read_link, AT(session.simulator.link_files)},
-    {"link-timeout", 0, "S", "a tick of linked code that takes S seconds has\nhung (default 10)", flag_read_link_timeout, 0},
+    {"link-timeout", 0, "S", "a tick of linked code that takes S seconds has\nhung (default 10)",
+     flag_read_link_timeout, 0},
     {0},
 };
 const FlagGroup run_flags = {"Running the game", run};
@@ -94,7 +95,8 @@ static const Flag scoring[] = {
 const FlagGroup scoring_flags = {NULL, scoring};
 
 static const Flag logs[] = {
-    {"log", 0, "LOG.csv", "play recorded in the real game; repeatable", flag_read_list, AT(session.logs)},
+    {"log", 0, "LOG.csv", "play recorded in the real game; repeatable", flag_read_list,
+     AT(session.logs)},
     {0},
 };
 const FlagGroup log_flags = {NULL, logs};

@@ -8,7 +8,8 @@ static bool check_request(const Session *session, const Game *game, const TreeRe
                           GError **error)
 {
     SynthesisRequest outline = {.spec = &game->spec,
-                                .matchup_count = !session_has_logs(session) && spec_check_playable(&game->spec, NULL),
+                                .matchup_count = !session_has_logs(session) &&
+                                                 spec_check_playable(&game->spec, NULL),
                                 .method = request->method,
                                 .goal = request->goal};
     return synthesize_check_goal(&outline, error) &&
@@ -73,8 +74,10 @@ bool build_trees_from_file(const Session *session, const char *spec_path, const 
            score_trees(session, &game, &(Training){.tables = tables}, request, result, error);
 }
 
-/* A tree from logs owes nothing to the spec's simulation, which is only asked for a second opinion. */
-static bool start_for_scoring(const Session *session, Game *game, TreeResult *result, GError **error)
+/* A tree from logs owes nothing to the spec's simulation, which is only asked for a second opinion.
+ */
+static bool start_for_scoring(const Session *session, Game *game, TreeResult *result,
+                              GError **error)
 {
     const Model *model = game->spec.model;
     for (int32_t seat = 0; seat < model->seat_count; seat++) {
@@ -88,7 +91,8 @@ static bool start_for_scoring(const Session *session, Game *game, TreeResult *re
             return true;
     }
     g_autoptr(GError) cause = NULL;
-    result->was_played = spec_check_playable(&game->spec, NULL) && game_start(session, game, &cause);
+    result->was_played =
+        spec_check_playable(&game->spec, NULL) && game_start(session, game, &cause);
     if (cause != NULL && cause->code == ERROR_INTERRUPTED)
         return error_set(error, ERROR_INTERRUPTED, "interrupted");
     if (cause != NULL)

@@ -5,9 +5,9 @@
 #include "driver/game.h"
 #include "policy/disagreement.h"
 
-/* Reads the session's logs, keeping the rows of the agents that learn. It first gives `buckets auto`
- * edges from their values. Without `needs_rewards` a log may have no such column, and `has_rewards`
- * then says whether all had one. */
+/* Reads the session's logs, keeping the rows of the agents that learn. It first gives `buckets
+ * auto` edges from their values. Without `needs_rewards` a log may have no such column, and
+ * `has_rewards` then says whether all had one. */
 Recorder *logs_read(const Session *session, Game *game, bool needs_rewards, bool *has_rewards,
                     GError **error);
 

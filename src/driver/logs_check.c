@@ -1,6 +1,6 @@
-/* Plays the spec with the choices that the logs made, state by state and as often, and sets what follows
- * beside what followed in the real game. The simulator's table players are fixed, so the choice for a
- * state is drawn again each time that it has been used. */
+/* Plays the spec with the choices that the logs made, state by state and as often, and sets what
+ * follows beside what followed in the real game. The simulator's table players are fixed, so the
+ * choice for a state is drawn again each time that it has been used. */
 #include <string.h>
 
 #include "btq_random.h"
@@ -8,7 +8,8 @@
 
 enum {
     LEAST_EPISODES = 2000,
-    /* The simulation aims at this many times the logs' rows, so that the doubt is mostly the logs' own. */
+    /* The simulation aims at this many times the logs' rows, so that the doubt is mostly the logs'
+       own. */
     ROW_FACTOR = 3,
     ROW_LIMIT = 5000000
 };
@@ -39,7 +40,9 @@ static size_t first_step(const Experience *experience, StateIndex state)
     size_t first = 0;
     for (size_t end = experience->steps->len; first < end;) {
         size_t middle = (first + end) / 2;
-        if (g_array_index(experience->steps, Step, middle).choice / (uint32_t)experience->interface->action_count < state)
+        if (g_array_index(experience->steps, Step, middle).choice /
+                (uint32_t)experience->interface->action_count <
+            state)
             first = middle + 1;
         else
             end = middle;
@@ -70,7 +73,8 @@ static void pass_row_on(Rehearsal *rehearsal, Watched *seat, LogOutcome outcome)
     if (!seat->has_row)
         return;
     seat->row.outcome = outcome;
-    recorder_add(rehearsal->recorder, seat->imitation->experience->interface, EVERY_INSTANCE, &seat->row);
+    recorder_add(rehearsal->recorder, seat->imitation->experience->interface, EVERY_INSTANCE,
+                 &seat->row);
     seat->row.reward = 0;
     seat->has_row = false;
     rehearsal->rows++;
@@ -105,7 +109,8 @@ static void hear_done(void *user, int32_t seat)
 static void hear_episode(void *user, G_GNUC_UNUSED uint64_t episode, const BtqOutcome *outcome)
 {
     Rehearsal *rehearsal = user;
-    for (Watched *seat = rehearsal->seats; seat < rehearsal->seats + rehearsal->seat_count; seat++) {
+    for (Watched *seat = rehearsal->seats; seat < rehearsal->seats + rehearsal->seat_count;
+         seat++) {
         pass_row_on(rehearsal, seat, outcome->was_cut && !seat->is_done ? LOG_IS_CUT : LOG_ENDS);
         seat->row.reward = 0;
         seat->is_done = false;
@@ -116,7 +121,8 @@ static const Imitation *imitate(Arena *arena, Rehearsal *rehearsal, const Experi
 {
     uint32_t width = (uint32_t)experience->interface->action_count;
     Imitation *imitation = ARENA_NEW(arena, Imitation);
-    *imitation = (Imitation){experience, ARENA_ARRAY(arena, uint16_t, (size_t)experience->interface->state_count)};
+    *imitation = (Imitation){
+        experience, ARENA_ARRAY(arena, uint16_t, (size_t)experience->interface->state_count)};
     for (size_t first = 0; first < experience->steps->len;) {
         StateIndex state = g_array_index(experience->steps, Step, first).choice / width;
         draw_choice(rehearsal, imitation, state);
@@ -126,14 +132,17 @@ static const Imitation *imitate(Arena *arena, Rehearsal *rehearsal, const Experi
 }
 
 /* Learners that the logs say nothing of play at random. */
-static const BtqPlayer *seat_imitators(Arena *arena, const Game *game, const GPtrArray *logged, Rehearsal *rehearsal)
+static const BtqPlayer *seat_imitators(Arena *arena, const Game *game, const GPtrArray *logged,
+                                       Rehearsal *rehearsal)
 {
     const Model *model = game->spec.model;
-    BtqPlayer *players = arena_copy(arena, game->players, (size_t)model->seat_count, sizeof *players);
+    BtqPlayer *players =
+        arena_copy(arena, game->players, (size_t)model->seat_count, sizeof *players);
     for (guint number = 0; number < logged->len; number++) {
         const Imitation *imitation = imitate(arena, rehearsal, logged->pdata[number]);
         for (int32_t seat = 0; seat < model->seat_count; seat++) {
-            if (players[seat].kind != BTQ_LEARNS || strcmp(model->seats[seat].agent->name, imitation->experience->interface->name) != 0)
+            if (players[seat].kind != BTQ_LEARNS ||
+                strcmp(model->seats[seat].agent->name, imitation->experience->interface->name) != 0)
                 continue;
             players[seat].kind = BTQ_PLAYS_TABLE;
             players[seat].choices = imitation->choices;
@@ -147,7 +156,8 @@ static const BtqPlayer *seat_imitators(Arena *arena, const Game *game, const GPt
     return players;
 }
 
-static bool rehearse(const Session *session, const Game *game, const GPtrArray *logged, Recorder *recorder, GError **error)
+static bool rehearse(const Session *session, const Game *game, const GPtrArray *logged,
+                     Recorder *recorder, GError **error)
 {
     int32_t seat_count = game->spec.model->seat_count;
     Rehearsal rehearsal = {recorder, ARENA_ARRAY(session->arena, Watched, seat_count), seat_count,
@@ -174,9 +184,11 @@ static bool rehearse(const Session *session, const Game *game, const GPtrArray *
     return true;
 }
 
-static LogCheck compare(Arena *arena, const Experience *logged, const GPtrArray *simulated, bool has_rewards)
+static LogCheck compare(Arena *arena, const Experience *logged, const GPtrArray *simulated,
+                        bool has_rewards)
 {
-    LogCheck check = {logged->interface, logged->rows, logged->episodes, .has_rewards = has_rewards};
+    LogCheck check = {logged->interface, logged->rows, logged->episodes,
+                      .has_rewards = has_rewards};
     for (guint number = 0; number < simulated->len; number++) {
         const Experience *sides[] = {logged, simulated->pdata[number]};
         if (sides[1]->interface != logged->interface)

@@ -72,7 +72,8 @@ static double count_valid_states(const MaxQFile *maxq)
 }
 
 /* The fault in `error` stays the news, and is told where the checkpoint went. */
-static void save_checkpoint(const Session *session, const Game *game, Training *training, GError **error)
+static void save_checkpoint(const Session *session, const Game *game, Training *training,
+                            GError **error)
 {
     g_autoptr(GError) cause = NULL;
     if (!write_tables(session, game, training, &cause)) {
@@ -80,8 +81,10 @@ static void save_checkpoint(const Session *session, const Game *game, Training *
     } else if (error != NULL) {
         g_autoptr(GError) fault = g_steal_pointer(error);
         error_set(error, fault->code,
-                  "%s\nhelp: the last checkpoint, after %s steps, is saved in '%s'; --resume goes on from it\n",
-                  g_strchomp(fault->message), number_grouped(training->tables.qtable->steps).text, training->qtable_path);
+                  "%s\nhelp: the last checkpoint, after %s steps, is saved in '%s'; --resume goes "
+                  "on from it\n",
+                  g_strchomp(fault->message), number_grouped(training->tables.qtable->steps).text,
+                  training->qtable_path);
     }
 }
 
@@ -112,16 +115,24 @@ static bool run_and_save(const Session *session, const Game *game, const Tables 
     return true;
 }
 
-static bool learn_from_logs(const Session *session, Game *game, const TrainRequest *request, Training *training, GError **error)
+static bool learn_from_logs(const Session *session, Game *game, const TrainRequest *request,
+                            Training *training, GError **error)
 {
     if (request->resumes)
-        return error_set(error, ERROR_USAGE, "--resume does not go with --log; give --log once for each log, old and new");
+        return error_set(
+            error, ERROR_USAGE,
+            "--resume does not go with --log; give --log once for each log, old and new");
     for (Setting setting = 0; setting < SETTING_COUNT; setting++) {
-        if (session->settings.is_given[setting] && setting != SETTING_GAMMA && setting != SETTING_TABLES)
-            return error_set(error, ERROR_USAGE, "the setting '%s' has no use with --log, which learns all that the logs hold", setting_name(setting));
+        if (session->settings.is_given[setting] && setting != SETTING_GAMMA &&
+            setting != SETTING_TABLES)
+            return error_set(
+                error, ERROR_USAGE,
+                "the setting '%s' has no use with --log, which learns all that the logs hold",
+                setting_name(setting));
     }
     gint64 start = g_get_monotonic_time();
-    const BtqTableFile *file = training->tables.qtable = logs_learn(session, game, &training->coverage, error);
+    const BtqTableFile *file = training->tables.qtable =
+        logs_learn(session, game, &training->coverage, error);
     training->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     if (file == NULL || !write_tables(session, game, training, error))
         return false;
@@ -152,7 +163,8 @@ bool train_game(const Session *session, Game *game, const TrainRequest *request,
            run_and_save(session, game, &resumed, training, error);
 }
 
-static bool write_host_learners(const Session *session, const Game *game, const char *folder, GError **error)
+static bool write_host_learners(const Session *session, const Game *game, const char *folder,
+                                GError **error)
 {
     const Model *model = game->spec.model;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(model->source);
@@ -161,18 +173,22 @@ static bool write_host_learners(const Session *session, const Game *game, const 
         for (int32_t place = 0; place < agent->observation_count; place++) {
             if (agent->observations[place]->buckets.kind == BUCKETS_AUTO)
                 diagnostics_error(diagnostics, agent->observations[place]->span,
-                                  "a learner inside the game cannot choose edges; write them out, or learn from a log");
+                                  "a learner inside the game cannot choose edges; write them out, "
+                                  "or learn from a log");
         }
         if (agent->reward_row_count > 0)
             diagnostics_warning(diagnostics, agent->reward_rows[0].span,
-                                "a learner inside the game hears only the rewards that the game gives it, not this table");
+                                "a learner inside the game hears only the rewards that the game "
+                                "gives it, not this table");
     }
     TrainingPlan plan = plan_training(session, game);
-    return session_report(session, diagnostics, error) && game_check_learners(session, game, error) &&
+    return session_report(session, diagnostics, error) &&
+           game_check_learners(session, game, error) &&
            host_learners_write(&game->spec, &plan, folder, error);
 }
 
-bool train_write_program(const Session *session, Game *game, const TrainRequest *request, GError **error)
+bool train_write_program(const Session *session, Game *game, const TrainRequest *request,
+                         GError **error)
 {
     if (!spec_check_playable(&game->spec, NULL))
         return write_host_learners(session, game, request->folder, error);

@@ -21,14 +21,15 @@ typedef struct {
     double seconds;
     uint64_t states_visited;
     double valid_states; /* like `states_visited`, over all tables */
-    Coverage coverage; /* all zero unless it learned from logs */
+    Coverage coverage;   /* all zero unless it learned from logs */
 } Training;
 
 void training_clear(Training *training);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Training, training_clear)
 
 /* Starts the game, trains, and writes both tables. After Ctrl-C they are written too, and the error
- * says how to go on. Where the session has logs it learns from those, and the game is not started. */
+ * says how to go on. Where the session has logs it learns from those, and the game is not started.
+ */
 bool train_game(const Session *session, Game *game, const TrainRequest *request, Training *training,
                 GError **error);
 

@@ -39,8 +39,8 @@ const char *c_action(Arena *arena, const Interface *interface, int32_t action)
                       action == NO_ACTION ? "no_action" : interface->actions[action].name);
 }
 
-static const char *c_bucket(Arena *arena, const Interface *interface, const Observation *observation,
-                            int32_t bucket)
+static const char *c_bucket(Arena *arena, const Interface *interface,
+                            const Observation *observation, int32_t bucket)
 {
     return c_constant(arena, interface,
                       arena_printf(arena, "%s_is_%s", observation->name,
@@ -98,8 +98,9 @@ static bool check_fields(Arena *arena, const Interface *interface, GError **erro
 {
     NameScope scope = name_scope_new("C");
     for (int32_t i = 0; i < interface->observation_count; i++)
-        name_scope_add(&scope, c_field(arena, &interface->observations[i]),
-                       arena_printf(arena, "the observation '%s'", interface->observations[i].name));
+        name_scope_add(
+            &scope, c_field(arena, &interface->observations[i]),
+            arena_printf(arena, "the observation '%s'", interface->observations[i].name));
     return name_scope_close(&scope, error);
 }
 
@@ -116,12 +117,14 @@ static void add_agent_names(NameScope *scope, Arena *arena, const ModuleAgent *a
                        arena_printf(arena, "the action '%s' of '%s'", interface->actions[i].name,
                                     interface->name));
     for (size_t i = 0; i < agent->export_count; i++)
-        name_scope_add(scope, c_symbol(arena, interface, agent->exports[i].name),
-                       arena_printf(arena, "%s of '%s'", agent->exports[i].origin, interface->name));
+        name_scope_add(
+            scope, c_symbol(arena, interface, agent->exports[i].name),
+            arena_printf(arena, "%s of '%s'", agent->exports[i].origin, interface->name));
     for (int32_t i = 0; i < interface->observation_count; i++) {
         const Observation *observation = &interface->observations[i];
         for (int32_t bucket = 0;
-             observation_has_bucket_names(observation) && bucket < observation->bucket_count; bucket++)
+             observation_has_bucket_names(observation) && bucket < observation->bucket_count;
+             bucket++)
             name_scope_add(scope, c_bucket(arena, interface, observation, bucket),
                            arena_printf(arena, "'%s' of the observation '%s'",
                                         observation_bucket_name(observation, bucket),
@@ -174,7 +177,8 @@ static void write_inputs(Writer *writer, Arena *arena, const Interface *interfac
             continue;
         }
         g_autoptr(GString) range = g_string_new(NULL);
-        if (observation->type == TYPE_ENUM || (observation->type == TYPE_INT && observation->is_ranged)) {
+        if (observation->type == TYPE_ENUM ||
+            (observation->type == TYPE_INT && observation->is_ranged)) {
             observation_print_type(g_string_append(range, " /* "), observation);
             g_string_append(range, " */");
         }
@@ -230,7 +234,8 @@ void c_write_types(Writer *writer, Arena *arena, const Interface *interface)
     writer_line(writer, "#endif");
 }
 
-static void write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, uint32_t memory_words)
+static void write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent,
+                        uint32_t memory_words)
 {
     const Interface *interface = agent->interface;
     writer_gap(writer);
@@ -244,7 +249,8 @@ static void write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, 
             write_bucket_numbers(writer, arena, interface, &interface->observations[i]);
     }
     write_host(writer, interface->name, memory_words);
-    for (const Export *export = agent->exports; export < agent->exports + agent->export_count; export++) {
+    for (const Export *export = agent->exports; export < agent->exports + agent->export_count;
+         export ++) {
         if (export->instance != EVERY_INSTANCE && export->signature == SIGNATURE_DECIDE) {
             writer_gap(writer);
             writer_line(writer, "/* The tree of instance %d. */", export->instance);
@@ -263,7 +269,8 @@ void c_write_declarations(Writer *writer, Arena *arena, const Module *module)
     writer_line(writer, "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n");
     writer_line(writer, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
     writer_line(writer, "#ifndef BTQ_STATUS_DECLARED\n#define BTQ_STATUS_DECLARED");
-    writer_line(writer, "typedef enum btq_status { BTQ_SUCCESS, BTQ_FAILURE, BTQ_RUNNING } btq_status;");
+    writer_line(writer,
+                "typedef enum btq_status { BTQ_SUCCESS, BTQ_FAILURE, BTQ_RUNNING } btq_status;");
     writer_line(writer, "#endif");
     for (size_t i = 0; i < module->agent_count; i++)
         write_agent(writer, arena, &module->agents[i], module->memory_words);
@@ -273,8 +280,9 @@ void c_write_declarations(Writer *writer, Arena *arena, const Module *module)
 bool c_write_header(const EmitJob *job, const Module *module, GError **error)
 {
     Writer writer = writer_new("    ");
-    writer_c_comment(&writer, "Written by btqc. The code behind it allocates nothing, keeps no state "
-                              "and needs no library.");
+    writer_c_comment(&writer,
+                     "Written by btqc. The code behind it allocates nothing, keeps no state "
+                     "and needs no library.");
     c_write_declarations(&writer, job->arena, module);
     g_autofree char *text = writer_finish(&writer);
     g_autofree char *path = emit_path_beside(job->path, ".h");

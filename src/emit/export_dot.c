@@ -98,9 +98,11 @@ static size_t draw_node(Picture *picture, const Node *node)
 static void draw_tree(Picture *picture, const Tree *tree)
 {
     size_t title = picture->count++;
-    g_autofree char *index = tree->instance == EVERY_INSTANCE ? g_strdup("") : g_strdup_printf("[%d]", tree->instance);
+    g_autofree char *index =
+        tree->instance == EVERY_INSTANCE ? g_strdup("") : g_strdup_printf("[%d]", tree->instance);
     writer_gap(&picture->writer);
-    writer_line(&picture->writer, "n%zu [label=\"%s\\n%s%s\", shape=plaintext, style=\"\"];", title, picture->interface->name, tree->name, index);
+    writer_line(&picture->writer, "n%zu [label=\"%s\\n%s%s\", shape=plaintext, style=\"\"];", title,
+                picture->interface->name, tree->name, index);
     size_t root = draw_node(picture, tree->root);
     writer_line(&picture->writer, "n%zu -> n%zu;", title, root);
 }

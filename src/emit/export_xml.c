@@ -40,8 +40,7 @@ static unsigned work_out_traits(const Xml *xml, const Node *node)
     if (node->kind == NODE_SUBTREE)
         return traits_of(xml, node->subtree->root);
     if (node->kind == NODE_ACTION)
-        return HAS_ACTION |
-               (xml->interface->actions[node->number].commits ? HAS_COMMIT : 0);
+        return HAS_ACTION | (xml->interface->actions[node->number].commits ? HAS_COMMIT : 0);
     unsigned any = node_kind_has_memory(node->kind) ? HAS_MEMORY : 0;
     unsigned last = MAY_SUCCEED_IDLY;
     unsigned every = MAY_SUCCEED_IDLY;
@@ -255,7 +254,11 @@ static void write_children(Xml *xml, const Node *node)
         if ((traits & HAS_COMMIT) != 0)
             last_committing = number;
         if ((traits & HAS_MEMORY) != 0 && (earlier & HAS_ACTION) != 0)
-            export_warn(&xml->objections, node, "in BehaviorTree.CPP this '%s' lets a running branch keep its place when an earlier action %s", node_kind_name(node->kind), node->kind == NODE_SELECTOR ? "is tried and fails" : "succeeds at once");
+            export_warn(&xml->objections, node,
+                        "in BehaviorTree.CPP this '%s' lets a running branch keep its place when "
+                        "an earlier action %s",
+                        node_kind_name(node->kind),
+                        node->kind == NODE_SELECTOR ? "is tried and fails" : "succeeds at once");
         earlier |= traits;
     }
     const char *passing = node->kind == NODE_SELECTOR ? PASS_IN_FALLBACK : PASS_IN_SEQUENCE;
@@ -387,7 +390,8 @@ static void write_document(Xml *xml, const TreeFile *file, const Tree *first)
                 "<!-- Written by btqc. Put each observation on the blackboard, and tick with");
     writer_line(writer,
                 "     tickExactlyOnce(). Unlike btqc's own code, BehaviorTree.CPP ticks a new");
-    writer_line(writer, "     action first, and halts the running one only if that takes over. -->");
+    writer_line(writer,
+                "     action first, and halts the running one only if that takes over. -->");
     writer_open(writer, "<root BTCPP_format=\"4\" main_tree_to_execute=\"%s\">",
                 (const char *)g_hash_table_lookup(xml->tree_names, first));
     for (int32_t agent = 0; agent < file->behavior_count; agent++) {

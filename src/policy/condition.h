@@ -123,7 +123,8 @@ static inline bool operation_compares(Operation operation)
 BtqValue condition_evaluate(const Condition *condition, const Interface *interface,
                             const BtqValue *inputs);
 
-/* What one part, other than an `and` or an `or`, makes of these values of its operands. */
+/* What one part, other than an `and` or an `or`, makes of its operands' values; there are always
+ * three. */
 BtqValue condition_operate(const Condition *condition, const BtqValue *operands);
 
 /* Whether a test gives the same answer for all inputs within `box`, which has the ranks of each

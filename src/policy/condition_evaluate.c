@@ -1,11 +1,7 @@
 /* Works a condition out, with the simulator's own arithmetic wherever that gives an answer. */
 #include "btq_math.h"
+#include "lang/arithmetic.h"
 #include "policy/condition.h"
-
-static int32_t wrapped(int64_t value)
-{
-    return (int32_t)(uint32_t)value;
-}
 
 static int32_t nearest_int(float value)
 {
@@ -16,100 +12,15 @@ static int32_t nearest_int(float value)
     return value > 0 ? INT32_MAX : INT32_MIN;
 }
 
-/* Every int and every float is exact as a double. */
-static bool compare(Operation operation, double left, double right)
-{
-    switch (operation) {
-    case OPERATION_EQUAL:
-        return left == right;
-    case OPERATION_NOT_EQUAL:
-        return left != right;
-    case OPERATION_LESS:
-        return left < right;
-    case OPERATION_LESS_EQUAL:
-        return left <= right;
-    case OPERATION_GREATER:
-        return left > right;
-    default:
-        return left >= right;
-    }
-}
-
 static int32_t apply_to_ints(Operation operation, const BtqValue *operands)
 {
-    int32_t left = operands[0].integer;
-    int32_t right = operands[1].integer;
-    switch (operation) {
-    case OPERATION_NOT:
-        return left == 0;
-    case OPERATION_ADD:
-        return wrapped((int64_t)left + right);
-    case OPERATION_SUBTRACT:
-        return wrapped((int64_t)left - right);
-    case OPERATION_MULTIPLY:
-        return wrapped((int64_t)left * right);
-    case OPERATION_FLOOR_DIVIDE:
-        return right == 0 || right == -1 ? wrapped((int64_t)left * right)
-                                         : btq_floor_divide_int(left, right);
-    case OPERATION_MODULO:
-        return right == 0 || right == -1 ? 0 : btq_modulo_int(left, right);
-    case OPERATION_NEGATE:
-        return wrapped(-(int64_t)left);
-    case OPERATION_MIN:
-        return btq_min_int(left, right);
-    case OPERATION_MAX:
-        return btq_max_int(left, right);
-    case OPERATION_CLAMP:
-        return btq_min_int(btq_max_int(left, right), operands[2].integer);
-    case OPERATION_ABS:
-        return left < 0 ? wrapped(-(int64_t)left) : left;
-    case OPERATION_SIGN:
-        return btq_sign_int(left);
-    default:
-        return compare(operation, left, right);
-    }
-}
-
-static float apply_to_floats(Operation operation, const BtqValue *operands)
-{
-    float left = operands[0].real;
-    float right = operands[1].real;
-    switch (operation) {
-    case OPERATION_ADD:
-        return left + right;
-    case OPERATION_SUBTRACT:
-        return left - right;
-    case OPERATION_MULTIPLY:
-        return left * right;
-    case OPERATION_DIVIDE:
-        return left / right;
-    case OPERATION_FLOOR_DIVIDE:
-        return btq_floor_divide_float(left, right);
-    case OPERATION_MODULO:
-        return btq_modulo_float(left, right);
-    case OPERATION_NEGATE:
-        return -left;
-    case OPERATION_MIN:
-        return btq_min_float(left, right);
-    case OPERATION_MAX:
-        return btq_max_float(left, right);
-    case OPERATION_CLAMP:
-        return btq_min_float(btq_max_float(left, right), operands[2].real);
-    case OPERATION_ABS:
-        return btq_abs_float(left);
-    case OPERATION_SIGN:
-        return btq_sign_float(left);
-    case OPERATION_FLOOR:
-        return btq_floor(left);
-    case OPERATION_CEIL:
-        return btq_ceil(left);
-    case OPERATION_ROUND:
-        return btq_round(left);
-    case OPERATION_SQRT:
-        return btq_sqrt(left);
-    default:
-        return left;
-    }
+    if ((operation == OPERATION_FLOOR_DIVIDE || operation == OPERATION_MODULO) &&
+        operands[1].integer == 0)
+        return 0;
+    if (operation_compares(operation))
+        return arithmetic_compare(operation, operands[0].integer, operands[1].integer);
+    return (int32_t)(uint32_t)arithmetic_on_ints(operation, operands[0].integer,
+                                                 operands[1].integer, operands[2].integer);
 }
 
 BtqValue condition_operate(const Condition *condition, const BtqValue *operands)
@@ -121,9 +32,10 @@ BtqValue condition_operate(const Condition *condition, const BtqValue *operands)
     if (condition->operands[0]->type != TYPE_FLOAT)
         return (BtqValue){.integer = apply_to_ints(condition->operation, operands)};
     if (condition->type == TYPE_BOOL)
-        return (BtqValue){.integer =
-                              compare(condition->operation, operands[0].real, operands[1].real)};
-    float result = apply_to_floats(condition->operation, operands);
+        return (BtqValue){.integer = arithmetic_compare(condition->operation, operands[0].real,
+                                                        operands[1].real)};
+    float result = arithmetic_on_floats(condition->operation, operands[0].real, operands[1].real,
+                                        operands[2].real);
     return condition->type == TYPE_FLOAT ? (BtqValue){.real = result}
                                          : (BtqValue){.integer = nearest_int(result)};
 }

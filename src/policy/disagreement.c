@@ -1,6 +1,7 @@
-/* The two are compared state by state, so it does not matter that they meet states at different rates.
- * Gaps are judged by Bernstein's inequality, which unlike a normal approximation is not fooled by a rare
- * event in a small sample. One counts if it stands out in a single state, or over all of them. */
+/* The two are compared state by state, so it does not matter that they meet states at different
+ * rates. Gaps are judged by Bernstein's inequality, which unlike a normal approximation is not
+ * fooled by a rare event in a small sample. One counts if it stands out in a single state, or over
+ * all of them. */
 #include "policy/disagreement.h"
 
 #include <math.h>
@@ -51,7 +52,8 @@ static Contrast contrast_of(const Sample *sides)
     /* A game may write its rewards with a few digits only. */
     if (fabs(gap) <= 1e-4 * fabs(mean))
         gap = 0;
-    return (Contrast){weight * gap, weight * fmax((sides[0].squares + sides[1].squares) / count - mean * mean, 0),
+    return (Contrast){weight * gap,
+                      weight * fmax((sides[0].squares + sides[1].squares) / count - mean * mean, 0),
                       fmax(sides[0].most, sides[1].most) - fmin(sides[0].least, sides[1].least)};
 }
 
@@ -78,8 +80,9 @@ static void note_state(Tally *tally, const Meeting *meeting, const Sample *sides
 static void note_overall(Tally *tally, const Sample *sides)
 {
     Contrast contrast = contrast_of(sides);
-    tally->pooled = (Contrast){tally->pooled.gap + contrast.gap, tally->pooled.variance + contrast.variance,
-                               fmax(tally->pooled.range, contrast.range)};
+    tally->pooled =
+        (Contrast){tally->pooled.gap + contrast.gap, tally->pooled.variance + contrast.variance,
+                   fmax(tally->pooled.range, contrast.range)};
     tally->found.rows += (uint64_t)sides[0].count;
     for (int side = 0; side < 2; side++)
         tally->found.overall[side] += sides[side].sum / sides[side].count * sides[0].count;
@@ -91,8 +94,10 @@ static void compare_buckets(Tally *tally, const Meeting *meeting, const Sample *
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) counts = g_array_new(FALSE, TRUE, sizeof(double[3]));
     for (int side = 0; side < 2; side++) {
-        for (const Step *step = meeting->first[side]; step < meeting->end[side] && step->next < NEXT_IS_END; step++) {
-            int32_t bucket = interface_state_bucket(meeting->interface, step->next, tally->found.aspect);
+        for (const Step *step = meeting->first[side];
+             step < meeting->end[side] && step->next < NEXT_IS_END; step++) {
+            int32_t bucket =
+                interface_state_bucket(meeting->interface, step->next, tally->found.aspect);
             guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(bucket)));
             if (place == 0) {
                 place = g_array_set_size(counts, counts->len + 1)->len;
@@ -105,7 +110,8 @@ static void compare_buckets(Tally *tally, const Meeting *meeting, const Sample *
     }
     for (guint place = 0; counts->len > 1 && place < counts->len; place++) {
         const double *entry = &g_array_index(counts, double, 3 * place);
-        Sample sides[] = {{moves[0].count, entry[0], entry[0], 0, 1}, {moves[1].count, entry[1], entry[1], 0, 1}};
+        Sample sides[] = {{moves[0].count, entry[0], entry[0], 0, 1},
+                          {moves[1].count, entry[1], entry[1], 0, 1}};
         note_state(tally, meeting, sides, (int32_t)entry[2]);
     }
 }
@@ -168,12 +174,14 @@ GArray *find_disagreements(const Experience *log, const Experience *simulation, 
     size_t aspect_count = (size_t)(interface->observation_count - ASPECT_REWARD);
     g_autofree Tally *tallies = g_new0(Tally, width * aspect_count);
     for (size_t number = 0; number < width * aspect_count; number++)
-        tallies[number].found = (Disagreement){.action = (int32_t)(number / aspect_count),
-                                               .aspect = (int32_t)(number % aspect_count) + ASPECT_REWARD};
+        tallies[number].found =
+            (Disagreement){.action = (int32_t)(number / aspect_count),
+                           .aspect = (int32_t)(number % aspect_count) + ASPECT_REWARD};
     const Step *own = &g_array_index(log->steps, Step, 0);
     const Step *other = &g_array_index(simulation->steps, Step, 0);
     double comparison_count = 0;
-    for (size_t first = 0, other_first = 0; first < log->steps->len && other_first < simulation->steps->len;) {
+    for (size_t first = 0, other_first = 0;
+         first < log->steps->len && other_first < simulation->steps->len;) {
         size_t end = experience_choice_end(log, first);
         uint32_t choice = own[first].choice;
         while (other_first + 1 < simulation->steps->len && other[other_first].choice < choice)

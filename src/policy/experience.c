@@ -1,4 +1,5 @@
-/* A step is complete only when its trajectory's next row arrives, so each trajectory has one waiting. */
+/* A step is complete only when its trajectory's next row arrives, so each trajectory has one
+ * waiting. */
 #include "policy/experience.h"
 
 #include <math.h>
@@ -94,13 +95,15 @@ static Experience *find_experience(Recorder *recorder, const Interface *interfac
             return experience;
     }
     Experience *experience = g_new(Experience, 1);
-    *experience = (Experience){
-        .interface = interface, .instance = instance, .steps = g_array_new(FALSE, FALSE, sizeof(Step))};
+    *experience = (Experience){.interface = interface,
+                               .instance = instance,
+                               .steps = g_array_new(FALSE, FALSE, sizeof(Step))};
     g_ptr_array_add(recorder->experiences, experience);
     return experience;
 }
 
-bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instance, const LogRow *row)
+bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instance,
+                  const LogRow *row)
 {
     if (row->trajectory >= recorder->waiting->len)
         g_array_set_size(recorder->waiting, (guint)row->trajectory + 1);
@@ -114,8 +117,9 @@ bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instan
         complete(waiting, state, isnan(row->time) ? 1 : row->time - waiting->time);
     else
         experience = find_experience(recorder, interface, instance);
-    *waiting = (Waiting){experience, state * (uint32_t)interface->action_count + (uint32_t)row->action,
-                         length + 1, row->time, row->reward};
+    *waiting =
+        (Waiting){experience, state * (uint32_t)interface->action_count + (uint32_t)row->action,
+                  length + 1, row->time, row->reward};
     experience->rows++;
     experience->total_reward += row->reward;
     if (row->outcome != LOG_GOES_ON) {

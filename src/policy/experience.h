@@ -1,5 +1,5 @@
-/* Play boiled down to counts: how often each action, in each state, led to each other state, and for
- * what reward. Its size follows the number of such steps, not the length of the play. */
+/* Play boiled down to counts: how often each action, in each state, led to each other state, and
+ * for what reward. Its size follows the number of such steps, not the length of the play. */
 #ifndef BTQC_POLICY_EXPERIENCE_H
 #define BTQC_POLICY_EXPERIENCE_H
 
@@ -36,22 +36,26 @@ Recorder *recorder_new(void);
 void recorder_free(Recorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recorder, recorder_free)
 
-/* The interface must have states. False if the row's time is before that of the one that it follows. */
-bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instance, const LogRow *row);
+/* The interface must have states. False if the row's time is before that of the one that it
+ * follows. */
+bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instance,
+                  const LogRow *row);
 
-/* Closes the trajectories that have had no outcome, so that their numbers can be used again. Where the
- * play marks no outcomes at all, each is taken to have ended, unless it is as long as a time limit:
- * `tick_limit`, or the greatest length, if several share that. */
+/* Closes the trajectories that have had no outcome, so that their numbers can be used again. Where
+ * the play marks no outcomes at all, each is taken to have ended, unless it is as long as a time
+ * limit: `tick_limit`, or the greatest length, if several share that. */
 void recorder_close_trajectories(Recorder *recorder, int32_t tick_limit);
 
-/* Of Experience, one for each agent and instance, sorted by name and then by that. They are the recorder's. */
+/* Of Experience, one for each agent and instance, sorted by name and then by that. They are the
+ * recorder's. */
 const GPtrArray *recorder_finish(Recorder *recorder);
 
 /* Where the steps of the same choice as step `first` end. */
 size_t experience_choice_end(const Experience *experience, size_t first);
 
-/* The values that are best on this experience, with no visits for an action that it does not support.
- * False, with the values as far as they got, if they did not settle within the limit on work. */
+/* The values that are best on this experience, with no visits for an action that it does not
+ * support. False, with the values as far as they got, if they did not settle within the limit on
+ * work. */
 bool experience_solve(const Experience *experience, double gamma, BtqStoredTable *table);
 
 #endif

@@ -1,7 +1,7 @@
-/* Learns offline by value iteration on the counted steps. Only actions that were seen to lead somewhere
- * take part, so no value rests on a guess. Among those, a lucky few tries must not beat a well-known
- * action, so each is marked down by its standard error before the best is picked; where the game has no
- * chance in it that is zero. */
+/* Learns offline by value iteration on the counted steps. Only actions that were seen to lead
+ * somewhere take part, so no value rests on a guess. Among those, a lucky few tries must not beat a
+ * well-known action, so each is marked down by its standard error before the best is picked; where
+ * the game has no chance in it that is zero. */
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -33,7 +33,7 @@ typedef struct {
     double gamma;
     double tick; /* the time that one tick takes in the log's units */
     BtqStoredTable *table;
-    GArray *choices;         /* those that are supported, and one more to mark the ends */
+    GArray *choices; /* those that are supported, and one more to mark the ends */
     GArray *links;
     uint32_t *first_choices; /* by row, and likewise */
     uint32_t *picks;         /* by row */
@@ -43,7 +43,8 @@ typedef struct {
 
 static int compare_floats(const void *left, const void *right)
 {
-    return (*(const float *)left > *(const float *)right) - (*(const float *)left < *(const float *)right);
+    return (*(const float *)left > *(const float *)right) -
+           (*(const float *)left < *(const float *)right);
 }
 
 /* A log may count frames or seconds, so a tick is the usual short time between two decisions. */
@@ -97,17 +98,20 @@ static void add_choice(Solver *solver, uint32_t row, size_t first, size_t end)
         reward += (step->reward - reward) * (step->count / count);
         Link link = {row, (float)solver->gamma};
         if (step->next < NEXT_IS_END)
-            link = (Link){row_of(solver->table, step->next), (float)(step->count / known * discount_of(solver, step))};
+            link = (Link){row_of(solver->table, step->next),
+                          (float)(step->count / known * discount_of(solver, step))};
         if (step->next < NEXT_IS_END || known == 0)
             g_array_append_val(solver->links, link);
     }
     choice.reward = (float)reward;
     g_array_append_val(solver->choices, choice);
     size_t width = (size_t)solver->table->action_count;
-    solver->table->visits[row * width + solver->steps[first].choice % width] = (uint32_t)MIN(count, UINT32_MAX);
+    solver->table->visits[row * width + solver->steps[first].choice % width] =
+        (uint32_t)MIN(count, UINT32_MAX);
 }
 
-/* Gives where the next state's steps begin. A state with no well-founded choice makes do with others. */
+/* Gives where the next state's steps begin. A state with no well-founded choice makes do with
+ * others. */
 static size_t add_row(Solver *solver, uint32_t row, size_t first)
 {
     const Experience *experience = solver->experience;
@@ -117,11 +121,14 @@ static size_t add_row(Solver *solver, uint32_t row, size_t first)
     interface_state_inputs(interface, solver->table->states[row], inputs);
     solver->picks[row] = solver->first_choices[row] = solver->choices->len;
     size_t next = first;
-    for (int is_lenient = 0; is_lenient < 2 && solver->choices->len == solver->first_choices[row]; is_lenient++) {
-        for (next = first; next < experience->steps->len && solver->steps[next].choice / width == solver->table->states[row];) {
+    for (int is_lenient = 0; is_lenient < 2 && solver->choices->len == solver->first_choices[row];
+         is_lenient++) {
+        for (next = first; next < experience->steps->len &&
+                           solver->steps[next].choice / width == solver->table->states[row];) {
             size_t end = experience_choice_end(experience, next);
             if ((is_lenient != 0 || solver->steps[next].next != NEXT_IS_UNKNOWN) &&
-                interface_is_available(interface, inputs, (int32_t)(solver->steps[next].choice % width)))
+                interface_is_available(interface, inputs,
+                                       (int32_t)(solver->steps[next].choice % width)))
                 add_choice(solver, row, next, end);
             next = end;
         }
@@ -133,7 +140,8 @@ static void list_states(const Experience *experience, BtqStoredTable *table)
 {
     g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(StateIndex));
     for (guint number = 0; number < experience->steps->len; number++) {
-        StateIndex state = g_array_index(experience->steps, Step, number).choice / (uint32_t)table->action_count;
+        StateIndex state =
+            g_array_index(experience->steps, Step, number).choice / (uint32_t)table->action_count;
         if (states->len == 0 || g_array_index(states, StateIndex, states->len - 1) != state)
             g_array_append_val(states, state);
     }
@@ -162,7 +170,8 @@ static double pick_best(Solver *solver, uint32_t row)
 {
     double best = 0;
     double merit = -INFINITY;
-    for (uint32_t number = solver->first_choices[row]; number < solver->first_choices[row + 1]; number++) {
+    for (uint32_t number = solver->first_choices[row]; number < solver->first_choices[row + 1];
+         number++) {
         const Choice *choice = choice_at(solver, number);
         double value = value_of(solver, choice);
         if (value - choice->doubt > merit) {
@@ -185,7 +194,8 @@ static bool settle(Solver *solver, bool picks_anew, double work_limit)
             uint32_t row = sweep % 2 == 0 ? place : row_count - 1 - place;
             if (solver->first_choices[row] == solver->first_choices[row + 1])
                 continue;
-            double value = picks_anew ? pick_best(solver, row) : value_of(solver, choice_at(solver, solver->picks[row]));
+            double value = picks_anew ? pick_best(solver, row)
+                                      : value_of(solver, choice_at(solver, solver->picks[row]));
             change = MAX(change, fabs(value - solver->values[row]));
             size = MAX(size, fabs(value));
             solver->values[row] = value;
@@ -246,7 +256,8 @@ static void store_values(const Solver *solver)
         table->states[kept] = table->states[row];
         for (size_t action = 0; action < width; action++)
             table->visits[kept * width + action] = table->visits[row * width + action];
-        for (uint32_t number = solver->first_choices[row]; number < solver->first_choices[row + 1]; number++) {
+        for (uint32_t number = solver->first_choices[row]; number < solver->first_choices[row + 1];
+             number++) {
             const Choice *choice = choice_at(solver, number);
             table->values[kept * width + solver->steps[choice->first_step].choice % width] =
                 (float)CLAMP(value_of(solver, choice) - choice->doubt, -FLT_MAX, FLT_MAX);
@@ -270,8 +281,12 @@ bool experience_solve(const Experience *experience, double gamma, BtqStoredTable
     g_autofree uint32_t *first_choices = g_new0(uint32_t, table->row_count + 1);
     g_autofree uint32_t *picks = g_new0(uint32_t, table->row_count);
     g_autofree double *values = g_new0(double, table->row_count);
-    Solver solver = {experience, &g_array_index(experience->steps, Step, 0), gamma, find_tick(experience),
-                     table, choices, links, first_choices, picks, values, 0};
+    Solver solver = {experience, &g_array_index(experience->steps, Step, 0),
+                     gamma,      find_tick(experience),
+                     table,      choices,
+                     links,      first_choices,
+                     picks,      values,
+                     0};
     size_t next = 0;
     for (uint32_t row = 0; row < table->row_count; row++)
         next = add_row(&solver, row, next);
@@ -279,7 +294,8 @@ bool experience_solve(const Experience *experience, double gamma, BtqStoredTable
     Choice last = {.first_link = links->len};
     g_array_append_val(choices, last);
     bool has_settled = settle(&solver, true, WORK_LIMIT / 2);
-    /* Picking by one measure and valuing by another need not settle, so this goes by whole rounds. */
+    /* Picking by one measure and valuing by another need not settle, so this goes by whole rounds.
+     */
     for (int round = 0; round < CAUTIOUS_ROUNDS && weigh_doubts(&solver); round++) {
         for (uint32_t row = 0; row < table->row_count; row++)
             pick_best(&solver, row);

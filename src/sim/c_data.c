@@ -32,7 +32,8 @@ void c_data_program(Writer *out, const char *name, const BtqProgram *program)
     write_numbers(out, program->code, NULL, program->length);
     writer_line(out, "static const BtqProgram %s = {%s_code, %u, %u, %u, %s, %s};", name, name,
                 program->length, program->memory_words, program->scratch_words,
-                program->follows_state ? "true" : "false", program->is_memoryless ? "true" : "false");
+                program->follows_state ? "true" : "false",
+                program->is_memoryless ? "true" : "false");
 }
 
 void c_data_text(Writer *out, const char *declaration, const char *text)

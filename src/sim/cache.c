@@ -68,15 +68,18 @@ static bool hash_preprocessed(GChecksum *hash, const GPtrArray *command, const c
 
 static bool is_cpp(const char *path)
 {
-    return file_has_extension(path, ".cpp") || file_has_extension(path, ".cc") || file_has_extension(path, ".cxx");
+    return file_has_extension(path, ".cpp") || file_has_extension(path, ".cc") ||
+           file_has_extension(path, ".cxx");
 }
 
 static bool is_shared_library(const char *path)
 {
-    return file_has_extension(path, ".so") || file_has_extension(path, ".dylib") || strstr(path, ".so.") != NULL;
+    return file_has_extension(path, ".so") || file_has_extension(path, ".dylib") ||
+           strstr(path, ".so.") != NULL;
 }
 
-/* What the game's files need in order to link, and then to be found when the simulator is loaded. */
+/* What the game's files need in order to link, and then to be found when the simulator is loaded.
+ */
 static bool add_link_words(GPtrArray *command, const GPtrArray *links, GError **error)
 {
     bool has_cpp = false;
@@ -116,7 +119,8 @@ static bool hash_link_file(GChecksum *hash, const GPtrArray *command, const char
         return false;
     hash_text(hash, path);
     g_checksum_update(hash, (const guchar *)bytes, (gssize)length);
-    return (!file_has_extension(path, ".c") && !is_cpp(path)) || hash_preprocessed(hash, command, path, error);
+    return (!file_has_extension(path, ".c") && !is_cpp(path)) ||
+           hash_preprocessed(hash, command, path, error);
 }
 
 /* Finishes the command, and gives the name of what it builds. */
@@ -197,7 +201,8 @@ static bool write_scratch(const char *workshop, const char *name, const char *te
            error_set(error, ERROR_INPUT, "cannot build the simulator: %s", cause->message);
 }
 
-static void *build_and_load(const char *workshop, const GPtrArray *command, const char *source, int flags, GError **error)
+static void *build_and_load(const char *workshop, const GPtrArray *command, const char *source,
+                            int flags, GError **error)
 {
     for (const EmbeddedFile *file = embedded_runtime; file->name != NULL; file++) {
         if (file_has_extension(file->name, ".h") &&
@@ -294,7 +299,8 @@ void *cache_load(const char *source, const char *const *link_files, GError **err
         return NULL;
     g_autofree char *cache = cache_folder();
     g_autofree char *path = cache == NULL ? NULL : g_build_filename(cache, name, NULL);
-    void *library = path != NULL && is_intact(path) ? dlopen(path, loading_flags(link_files)) : NULL;
+    void *library =
+        path != NULL && is_intact(path) ? dlopen(path, loading_flags(link_files)) : NULL;
     if (library != NULL) {
         (void)g_utime(path, NULL);
         return library;

@@ -1,5 +1,5 @@
-/* The child's game lives in memory that the parent shares, so the parent can watch it move on and can
- * read its last place after any kind of death, at no cost to the game. */
+/* The child's game lives in memory that the parent shares, so the parent can watch it move on and
+ * can read its last place after any kind of death, at no cost to the game. */
 #define _DEFAULT_SOURCE /* for MAP_ANONYMOUS */
 #define _DARWIN_C_SOURCE
 #include "sim/child.h"
@@ -45,7 +45,8 @@ static volatile sig_atomic_t *interruption_flag(const Child *child)
 
 static bool locate(const Child *child, BtqFault *place)
 {
-    return child->simulator->code->locate((const BtqGame *)(void *)(child->shared + GAME_OFFSET), place);
+    return child->simulator->code->locate((const BtqGame *)(void *)(child->shared + GAME_OFFSET),
+                                          place);
 }
 
 static void run_work(void *user)
@@ -73,7 +74,8 @@ G_GNUC_NORETURN static void be_child(Child *parent, pid_t parent_process)
     (void)dup2(STDERR_FILENO, STDOUT_FILENO);
     (void)setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     BtqThread thread;
-    if (!btq_thread_start(&thread, parent->simulator->code->stack_bytes + GAME_STACK_BYTES, run_work, parent))
+    if (!btq_thread_start(&thread, parent->simulator->code->stack_bytes + GAME_STACK_BYTES,
+                          run_work, parent))
         _exit(EXIT_NO_ROOM);
     while (getppid() == parent_process)
         (void)poll(NULL, 0, 4 * GLANCE_MILLISECONDS);
@@ -109,7 +111,8 @@ Child *child_start(const Simulator *simulator, ChildWork *work, void *user)
 static bool has_ended(Child *child, int options)
 {
     pid_t ended = 0;
-    while (child->process > 0 && (ended = waitpid(child->process, &child->status, options)) < 0 && errno == EINTR)
+    while (child->process > 0 && (ended = waitpid(child->process, &child->status, options)) < 0 &&
+           errno == EINTR)
         continue;
     if (ended != 0)
         child->process = 0;
@@ -138,7 +141,8 @@ void child_stop(Child *child)
 void child_flush(Child *other)
 {
     for (size_t sent = 0; sent < other->outgoing->len;) {
-        ssize_t length = send(other->socket, other->outgoing->str + sent, other->outgoing->len - sent, MSG_NOSIGNAL);
+        ssize_t length = send(other->socket, other->outgoing->str + sent,
+                              other->outgoing->len - sent, MSG_NOSIGNAL);
         if (length < 0 && errno != EINTR)
             break;
         sent += (size_t)MAX(length, 0);
@@ -153,7 +157,8 @@ void child_send(Child *other, const void *bytes, size_t length)
         child_flush(other);
 }
 
-/* Time is counted in glances, not by the clock, so that being suspended does not pass for a hang. */
+/* Time is counted in glances, not by the clock, so that being suspended does not pass for a hang.
+ */
 static bool await_bytes(Child *child)
 {
     BtqFault seen = {0};
@@ -161,10 +166,12 @@ static bool await_bytes(Child *child)
         if (progress_is_interrupted(child->simulator->progress))
             *interruption_flag(child) = 1;
         bool was_alive = !has_ended(child, WNOHANG);
-        if (poll(&(struct pollfd){.fd = child->socket, .events = POLLIN}, 1, GLANCE_MILLISECONDS) > 0)
+        if (poll(&(struct pollfd){.fd = child->socket, .events = POLLIN}, 1, GLANCE_MILLISECONDS) >
+            0)
             return true;
         BtqFault place = {0};
-        bool is_still = locate(child, &place) && place.episode == seen.episode && place.tick == seen.tick;
+        bool is_still =
+            locate(child, &place) && place.episode == seen.episode && place.tick == seen.tick;
         still = is_still ? still + GLANCE_MILLISECONDS / 1000.0 : 0;
         seen = place;
         child->has_hung = was_alive && still >= child->simulator->hang_seconds;
@@ -204,14 +211,16 @@ void child_explain(Child *child, BtqFault *fault)
     if (fault->place >= child->simulator->code->place_count)
         fault->place = 0;
     if (child->has_hung)
-        g_snprintf(fault->message, sizeof fault->message,
-                   "the game's code hangs in this call: the tick has not ended after %g s; if it is only "
-                   "slow, raise --link-timeout",
-                   child->simulator->hang_seconds);
+        g_snprintf(
+            fault->message, sizeof fault->message,
+            "the game's code hangs in this call: the tick has not ended after %g s; if it is only "
+            "slow, raise --link-timeout",
+            child->simulator->hang_seconds);
     else if (WIFSIGNALED(child->status))
-        g_snprintf(fault->message, sizeof fault->message, "the game's code crashed %s: %s (signal %d)", where,
+        g_snprintf(fault->message, sizeof fault->message,
+                   "the game's code crashed %s: %s (signal %d)", where,
                    g_strsignal(WTERMSIG(child->status)), WTERMSIG(child->status));
     else
-        g_snprintf(fault->message, sizeof fault->message, "the game's code exited with status %d %s",
-                   WEXITSTATUS(child->status), where);
+        g_snprintf(fault->message, sizeof fault->message,
+                   "the game's code exited with status %d %s", WEXITSTATUS(child->status), where);
 }

@@ -1,6 +1,6 @@
-/* A process with a game of its own, for specs that call the game's code. That code keeps global state,
- * and may crash or hang; in a child it can harm nothing, and btqc can still say where it was. The two
- * talk over a socket, and both ends use the same functions. */
+/* A process with a game of its own, for specs that call the game's code. That code keeps global
+ * state, and may crash or hang; in a child it can harm nothing, and btqc can still say where it
+ * was. The two talk over a socket, and both ends use the same functions. */
 #ifndef BTQC_SIM_CHILD_H
 #define BTQC_SIM_CHILD_H
 
@@ -22,7 +22,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_stop)
 void child_send(Child *other, const void *bytes, size_t length);
 void child_flush(Child *other);
 
-/* False once the other end is gone, or the child has hung. While the parent waits it passes Ctrl-C on. */
+/* False once the other end is gone, or the child has hung. While the parent waits it passes Ctrl-C
+ * on. */
 bool child_receive(Child *other, void *bytes, size_t length);
 
 /* After a failed receive: what became of the child, and where in the spec and the play. */

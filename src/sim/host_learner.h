@@ -4,8 +4,9 @@
 
 #include "sim/training.h"
 
-/* Writes AGENT_learner.h and AGENT_learner.c for each agent that learns, and the runtime that they need.
- * Every `buckets auto` must have its edges. */
-bool host_learners_write(const Spec *spec, const TrainingPlan *plan, const char *folder, GError **error);
+/* Writes AGENT_learner.h and AGENT_learner.c for each agent that learns, and the runtime that they
+ * need. Every `buckets auto` must have its edges. */
+bool host_learners_write(const Spec *spec, const TrainingPlan *plan, const char *folder,
+                         GError **error);
 
 #endif

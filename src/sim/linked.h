@@ -5,8 +5,8 @@
 #include "btq_trainer.h"
 #include "sim/loaded.h"
 
-/* These stand in for a simulator's own three. The game that they pass about is really a process, which
- * is kept from match to match so that the game loads what it needs only once. */
+/* These stand in for a simulator's own three. The game that they pass about is really a process,
+ * which is kept from match to match so that the game loads what it needs only once. */
 BtqGame *linked_create(const Simulator *simulator);
 void linked_destroy(BtqGame *game);
 BtqResult linked_play(BtqGame *game, const BtqMatch *matches, size_t count, BtqFault *fault);

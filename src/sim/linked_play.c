@@ -1,5 +1,5 @@
-/* Sends matches to a child, with all that their players point to, and takes back the outcomes. What an
- * observer should hear comes back as a stream of events, and is told to it here. */
+/* Sends matches to a child, with all that their players point to, and takes back the outcomes. What
+ * an observer should hear comes back as a stream of events, and is told to it here. */
 #include "sim/child.h"
 #include "sim/linked.h"
 
@@ -53,14 +53,15 @@ static void tell(const Service *service, const Event *event, const void *more, s
 static void tell_before(void *user, const BtqMove *move)
 {
     const Service *service = user;
-    tell(service, &(Event){EVENT_BEFORE_ACTION, .move = *move}, move->inputs, input_bytes(service->simulator, move->seat));
+    tell(service, &(Event){EVENT_BEFORE_ACTION, .move = *move}, move->inputs,
+         input_bytes(service->simulator, move->seat));
 }
 
 static void tell_after(void *user, const BtqMove *move, BtqStatus status)
 {
     const Service *service = user;
-    tell(service, &(Event){EVENT_AFTER_ACTION, .number = (int32_t)status, .move = *move}, move->inputs,
-         input_bytes(service->simulator, move->seat));
+    tell(service, &(Event){EVENT_AFTER_ACTION, .number = (int32_t)status, .move = *move},
+         move->inputs, input_bytes(service->simulator, move->seat));
 }
 
 static void tell_reward(void *user, int32_t seat, uint32_t place, double amount)
@@ -81,7 +82,8 @@ static void tell_episode(void *user, uint64_t episode, const BtqOutcome *outcome
 static void tell_world(void *user, int32_t ticks, const void *world)
 {
     const Service *service = user;
-    tell(service, &(Event){EVENT_WORLD, .number = ticks}, world, service->simulator->code->world_bytes);
+    tell(service, &(Event){EVENT_WORLD, .number = ticks}, world,
+         service->simulator->code->world_bytes);
 }
 
 /* A block goes once in a request however many point to it. True if this was the once. */
@@ -121,7 +123,8 @@ static void send_players(const Remote *remote, GHashTable *sent, const BtqPlayer
         if (players[seat].kind == BTQ_PLAYS_TABLE)
             send_block(remote->child, sent, players[seat].choices,
                        code->kinds[code->seats[seat].kind].state_count * sizeof(uint16_t));
-        else if (players[seat].kind == BTQ_PLAYS_TREE && send_block(remote->child, sent, program, sizeof *program))
+        else if (players[seat].kind == BTQ_PLAYS_TREE &&
+                 send_block(remote->child, sent, program, sizeof *program))
             send_block(remote->child, sent, program->code, program->length * sizeof *program->code);
     }
 }
@@ -169,7 +172,8 @@ static BtqMatch receive_match(const Service *service, const BtqObserver *relays)
     return match;
 }
 
-/* A whole request is read before any answer is written, so the two sides never both wait to write. */
+/* A whole request is read before any answer is written, so the two sides never both wait to write.
+ */
 static void serve_request(Service *service, BtqGame *game, size_t count)
 {
     BtqObserver relays[2] = {{.before_action = tell_before,
@@ -184,7 +188,8 @@ static void serve_request(Service *service, BtqGame *game, size_t count)
     for (size_t number = 0; number < count; number++)
         matches[number] = receive_match(service, relays);
     BtqResult result = BTQ_FINISHED;
-    for (const BtqMatch *match = matches; match < matches + count && result == BTQ_FINISHED; match++) {
+    for (const BtqMatch *match = matches; match < matches + count && result == BTQ_FINISHED;
+         match++) {
         BtqFault fault = {0};
         result = service->simulator->code->play(game, match, 1, &fault);
         Event event = {EVENT_FINISHED, .number = (int32_t)result};
@@ -260,16 +265,19 @@ static bool hear(const Remote *remote, const BtqObserver *observer, Event *event
 }
 
 /* False if the child is lost. */
-static bool await_match(const Remote *remote, const BtqMatch *match, BtqResult *result, BtqFault *fault)
+static bool await_match(const Remote *remote, const BtqMatch *match, BtqResult *result,
+                        BtqFault *fault)
 {
-    g_autofree void *world = match->observer != NULL ? g_malloc(remote->simulator->code->world_bytes) : NULL;
+    g_autofree void *world =
+        match->observer != NULL ? g_malloc(remote->simulator->code->world_bytes) : NULL;
     Event event;
     while (child_receive(remote->child, &event, sizeof event)) {
         if (event.kind == EVENT_FINISHED) {
             *result = (BtqResult)event.number;
             if (*result != BTQ_FINISHED)
                 return child_receive(remote->child, fault, sizeof *fault);
-            return child_receive(remote->child, match->outcomes, match->episode_count * sizeof *match->outcomes);
+            return child_receive(remote->child, match->outcomes,
+                                 match->episode_count * sizeof *match->outcomes);
         }
         if (match->observer == NULL || !hear(remote, match->observer, &event, world))
             break;
@@ -296,7 +304,8 @@ BtqResult linked_play(BtqGame *game, const BtqMatch *matches, size_t count, BtqF
     BtqResult result = BTQ_FINISHED;
     if (!remote->has_failed)
         send_request(remote, matches, count);
-    for (size_t number = 0; number < count && result == BTQ_FINISHED && !remote->has_failed; number++) {
+    for (size_t number = 0; number < count && result == BTQ_FINISHED && !remote->has_failed;
+         number++) {
         remote->has_failed = !await_match(remote, &matches[number], &result, fault);
         if (remote->has_failed)
             child_explain(remote->child, &remote->failure);

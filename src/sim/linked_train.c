@@ -72,7 +72,8 @@ static bool follow(Child *child, BtqTraining *training, GBytes **tables)
     News news;
     while (child_receive(child, &news, sizeof news)) {
         if (news.kind == NEWS_PROGRESS)
-            training->report(training->user, &news.done, news.has_objective ? &news.objective : NULL);
+            training->report(training->user, &news.done,
+                             news.has_objective ? &news.objective : NULL);
         if (news.kind == NEWS_POINT)
             training->plot(training->user, news.done.steps, news.objective);
         if (news.kind == NEWS_TABLES) {
@@ -103,7 +104,8 @@ void linked_train(const Simulator *simulator, BtqTraining *training)
     if (tables == NULL || training->end > BTQ_TRAINING_FAULTED)
         return;
     const char *problem = NULL;
-    training->file = btq_table_file_decode(g_bytes_get_data(tables, NULL), g_bytes_get_size(tables), &problem);
+    training->file =
+        btq_table_file_decode(g_bytes_get_data(tables, NULL), g_bytes_get_size(tables), &problem);
     if (training->file == NULL && training->end != BTQ_TRAINING_FAULTED)
         training->end = BTQ_TRAINING_SHORT_OF_MEMORY;
 }

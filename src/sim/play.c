@@ -33,7 +33,8 @@ static void share_out(Shares shares, const BtqMatch *matches, size_t count, size
     for (size_t index = 0; index < count; index++) {
         for (BtqMatch rest = matches[index]; rest.episode_count > 0;) {
             if (room == 0) {
-                room = thread_count == 1 ? remaining : remaining / (thread_count * SHARES_PER_THREAD) + 1;
+                room = thread_count == 1 ? remaining
+                                         : remaining / (thread_count * SHARES_PER_THREAD) + 1;
                 g_array_append_val(shares.starts, shares.pieces->len);
             }
             BtqMatch piece = rest;
@@ -58,7 +59,10 @@ static void play_shares(BtqGame *game, void *user)
     while ((index = atomic_fetch_add(&batch->next, 1)) < batch->count) {
         BtqFault fault;
         const guint *start = &g_array_index(batch->shares.starts, guint, index);
-        BtqResult result = (batch->simulator->is_linked ? linked_play : batch->simulator->code->play)(game, &g_array_index(batch->shares.pieces, BtqMatch, *start), start[1] - *start, &fault);
+        BtqResult result =
+            (batch->simulator->is_linked ? linked_play : batch->simulator->code->play)(
+                game, &g_array_index(batch->shares.pieces, BtqMatch, *start), start[1] - *start,
+                &fault);
         if (result == BTQ_FINISHED)
             continue;
         atomic_store(&batch->next, batch->count);

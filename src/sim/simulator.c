@@ -25,7 +25,8 @@ static BtqGame *create_game(const void *user)
     if (simulator->is_linked)
         return linked_create(simulator);
     const Progress *progress = simulator->progress;
-    BtqServices services = {btq_program_start, btq_program_tick, progress != NULL ? progress->interrupted : NULL, NULL};
+    BtqServices services = {btq_program_start, btq_program_tick,
+                            progress != NULL ? progress->interrupted : NULL, NULL};
     return simulator->code->create(&services);
 }
 
@@ -36,10 +37,14 @@ static bool check_symbols(const Model *model, const char *source, void *library,
     for (size_t index = 0; index < model->function_count; index++) {
         const Function *function = model->functions[index];
         g_autofree char *binding = g_strdup_printf("BTQ_SYMBOL(\"%s\")", function->name);
-        if (!function->is_extern || strstr(source, binding) == NULL || dlsym(library, function->name) != NULL)
+        if (!function->is_extern || strstr(source, binding) == NULL ||
+            dlsym(library, function->name) != NULL)
             continue;
-        diagnostics_error(diagnostics, function->span, "undefined symbol: no linked file defines '%s'", function->name);
-        diagnostics_help(diagnostics, "name the game's code with --link FILE; in C++ declare the function extern \"C\"");
+        diagnostics_error(diagnostics, function->span,
+                          "undefined symbol: no linked file defines '%s'", function->name);
+        diagnostics_help(
+            diagnostics,
+            "name the game's code with --link FILE; in C++ declare the function extern \"C\"");
     }
     return diagnostics_pass(diagnostics, error);
 }
@@ -68,10 +73,12 @@ Simulator *simulator_load(const Spec *spec, const SimulatorOptions *options, GEr
     g_autoptr(Arena) arena = arena_new();
     g_assert(world_layout(arena, spec->model).bytes == simulator->code->world_bytes);
     simulator->is_linked = has_extern_functions(spec->model);
-    simulator->hang_seconds = options->hang_seconds > 0 ? options->hang_seconds : DEFAULT_HANG_SECONDS;
+    simulator->hang_seconds =
+        options->hang_seconds > 0 ? options->hang_seconds : DEFAULT_HANG_SECONDS;
     simulator->thread_count = (size_t)CLAMP(options->thread_count, 1, THREAD_LIMIT);
-    GameSource games = {create_game, simulator->is_linked ? linked_destroy : simulator->code->destroy,
-                        simulator, simulator->code->stack_bytes};
+    GameSource games = {create_game,
+                        simulator->is_linked ? linked_destroy : simulator->code->destroy, simulator,
+                        simulator->code->stack_bytes};
     simulator->workers = workers_new(games, (int)simulator->thread_count);
     return g_steal_pointer(&simulator);
 }

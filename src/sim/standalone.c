@@ -14,8 +14,10 @@
 static void write_opponent(Writer *out, const Spec *spec, const BtqPlayer *player, int32_t seat)
 {
     writer_gap(out);
-    g_autofree char *name = g_strdup_printf("%s_%d", player->kind == BTQ_PLAYS_TABLE ? "choices" : "tree", seat);
-    const Interface *interface = spec->trees->behaviors[spec->model->seats[seat].agent->number].interface;
+    g_autofree char *name =
+        g_strdup_printf("%s_%d", player->kind == BTQ_PLAYS_TABLE ? "choices" : "tree", seat);
+    const Interface *interface =
+        spec->trees->behaviors[spec->model->seats[seat].agent->number].interface;
     if (player->kind == BTQ_PLAYS_TABLE)
         c_data_choices(out, name, player->choices, (size_t)interface->state_count);
     else if (player->kind == BTQ_PLAYS_TREE)

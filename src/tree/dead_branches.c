@@ -24,7 +24,8 @@ typedef struct {
 
 static const Outcomes *outcomes_of(Search *search, const Node *node);
 
-/* Follows a selector or a sequence ticked on `context`, and either fills in each child's own context or gives the outcomes. */
+/* Follows a selector or a sequence ticked on `context`, and either fills in each child's own
+ * context or gives the outcomes. */
 static Outcomes follow_in_order(Search *search, const Node *node, const Region *context,
                                 const Region **contexts)
 {

@@ -60,8 +60,21 @@ END
 ${CC:-cc} "${strict[@]}" -Ilearner -Itree host.c learner/*.c tree/bot.c -lm -o host
 ./host
 cmp bot.qtable again.qtable || fail "a table changed on being loaded and saved"
-expect_json '[.. | objects | select(has("value")) | .value] | sort == [1.25, 6, 10]' \
-    btqc inspect bot.qtable --json
+cat >values.c <<'END'
+#include <stdio.h>
+#include "btq_qtable.h"
+int main(void)
+{
+    unsigned char bytes[4096];
+    const char *problem;
+    BtqTableFile *file = btq_table_file_decode(bytes, fread(bytes, 1, sizeof bytes, stdin), &problem);
+    for (uint32_t place = 0; place < file->tables->row_count * 2; place++)
+        printf("%g ", file->tables->values[place]);
+    return 0;
+}
+END
+${CC:-cc} -Ilearner values.c learner/btq_qtable.c -lm -o values
+[ "$(./values <bot.qtable)" = "10 0 0 6 0 1.25 " ] || fail "the values are $(./values <bot.qtable)"
 printf '#include "bot.h"\n#include "bot_learner.h"\n' | ${CXX:-c++} -xc++ -fsyntax-only -Ilearner -Itree -
 
 echo 'agent a { observe x: float buckets auto; action go; }' >auto.btq

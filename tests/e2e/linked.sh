@@ -38,14 +38,15 @@ episode { ticks = 20; }
 END
 
 for jobs in 1 3; do
-    btqc build game.btq --link game.c --steps 50000 -j $jobs -o "j$jobs" >"said$jobs"
+    btqc build game.btq --link game.c --steps 50000 --effort 0.05 -j $jobs -o "j$jobs" >"said$jobs"
     btqc eval game.btq --link game.c "j$jobs/game.bt" --episodes 500 -j $jobs --trace "j$jobs/play.csv" >/dev/null
 done
 for file in game.qtable game.bt play.csv; do cmp "j1/$file" "j3/$file" || fail "$file depends on -j"; done
 [ "$(wc -l <j1/play.csv)" = 10001 ] || fail "the trace does not have a row for each decision"
 expect_json '.mean_return > 13' btqc eval game.btq --link game.c j1/game.bt --json
 expect_json '.agrees' btqc check game.btq --link game.c --log j1/play.csv --json
-TROUBLE=talk expect_json '.episodes == 500' btqc eval game.btq --link game.c random --episodes 500 -j 1 --json
+TROUBLE=talk expect_json '.episodes == 500' btqc eval game.btq --link game.c random --episodes 500 -j 1 --json 2>said
+expect_text hello said
 
 # An object, an archive and a shared library give the same table as the source.
 $cc -fPIC -c game.c
