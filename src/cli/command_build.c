@@ -60,8 +60,8 @@ const Command command_build = {
                 "  btqc build ctf.btq -o out --team 1=learn\n",
     .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &report_flags,
                                          &build_flags, &spec_flags, &run_flags, &scoring_flags,
-                                         &training_flags, &resume_flags, &log_flags, &synthesis_flags,
-                                         &emit_flags, NULL},
+                                         &training_flags, &resume_flags, &log_flags,
+                                         &synthesis_flags, &emit_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

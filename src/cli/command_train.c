@@ -42,7 +42,8 @@ const Command command_train = {
                 "  btqc train guard.btq -o out --steps 1000000 --epsilon 1.0..0.05\n"
                 "  btqc train ctf.btq -o out --profile thesis\n",
     .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &spec_flags, &run_flags,
-                                         &scoring_flags, &training_flags, &resume_flags, &log_flags, NULL},
+                                         &scoring_flags, &training_flags, &resume_flags, &log_flags,
+                                         NULL},
     .heeds_interruption = true,
     .run = run,
 };
