@@ -159,7 +159,7 @@ const Command command_sweep = {
                 "  mpirun -n 8 btqc sweep ctf.btq --team 1=static,learn --seeds 1..64\n",
     .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &spec_flags,
                                          &sweep_flags, &run_flags, &training_flags,
-                                         &synthesis_flags, &emit_flags, NULL},
+                                         &synthesis_flags, &scoring_flags, &emit_flags, NULL},
     .heeds_interruption = true,
     .read_flag = sweep_read_flag,
     .run = run,
