@@ -16,8 +16,8 @@ typedef struct {
     const char *name;
     const char *operands; /* a word for each: "SPEC POLICY", "TREE [NAME=VALUE]..." */
     const char *summary;
-    const char *description;        /* whole lines */
-    const char *examples;           /* likewise */
+    const char *description;        /* paragraphs, which --help fills anew */
+    const char *examples;           /* whole lines */
     const FlagGroup *const *groups; /* ends with a null */
     bool heeds_interruption;        /* it stops by itself on Ctrl-C */
     /* If not null, it reads every flag in place of the flag's own reader. */

@@ -33,6 +33,7 @@ static bool run(const Arguments *arguments, Report *report, GError **error)
         training.maxq_path,
         request.trees.path,
         export_header_path(session, &request.guards),
+        export_module_path(session, &request.guards),
         strcmp(request.guards.path, request.trees.path) != 0 ? request.guards.path : NULL,
         request.trees.report_path};
     describe_files(files, G_N_ELEMENTS(files), report);

@@ -46,7 +46,8 @@ static bool compile_trees(const Arguments *arguments, Report *report, GError **e
     if (trees == NULL || !export_claim(session, &export, error) ||
         !export_write(session, &export, trees, error))
         return false;
-    const char *files[] = {export.path, export_header_path(session, &export)};
+    const char *files[] = {export.path, export_header_path(session, &export),
+                           export_module_path(session, &export)};
     /* The output may be standard output itself. */
     if (g_file_test(export.path, G_FILE_TEST_IS_REGULAR))
         describe_files(files, G_N_ELEMENTS(files), report);

@@ -52,7 +52,8 @@ static void add_inputs(cJSON *json, const Interface *interface, const BtqValue *
         else if (observation->type == TYPE_INT)
             cJSON_AddNumberToObject(object, observation->name, inputs[number].integer);
         else
-            json_add_number(object, observation->name, inputs[number].real);
+            json_add_number(object, observation->name,
+                            g_ascii_strtod(number_float(inputs[number].real).text, NULL));
     }
 }
 

@@ -4,7 +4,7 @@
 #include "base/suggest.h"
 #include "cli/command.h"
 
-enum { HELP_COLUMN = 27 };
+enum { HELP_COLUMN = 27, HELP_WIDTH = 80 };
 
 const Command *const *commands_all(void)
 {
@@ -64,9 +64,32 @@ static void add_entry(GString *out, const char *term, const char *meaning)
     g_string_append_c(out, '\n');
 }
 
+/* Fills lines anew; an empty line parts paragraphs. */
+static void add_prose(GString *out, const char *prose)
+{
+    size_t column = 0;
+    while (*prose != '\0') {
+        size_t length = strcspn(prose, " \n");
+        if (column > 0) {
+            bool fits = column + 1 + length <= HELP_WIDTH;
+            g_string_append_c(out, fits ? ' ' : '\n');
+            column = fits ? column + 1 : 0;
+        }
+        g_string_append_len(out, prose, (gssize)length);
+        column += length;
+        prose += length;
+        if (g_str_has_prefix(prose, "\n\n")) {
+            g_string_append(out, "\n\n");
+            column = 0;
+        }
+        prose += strspn(prose, " \n");
+    }
+    g_string_append_c(out, '\n');
+}
+
 void help_overview(GString *out)
 {
-    g_string_append(out, "btqc learns small behavior trees from a game's spec, and compiles them "
+    g_string_append(out, "btqc learns small behavior trees, and compiles them "
                          "to native code.\n\nUsage: btqc COMMAND [OPTION]... FILE...\n\n"
                          "Commands:\n");
     for (const Command *const *command = commands_all(); *command != NULL; command++) {
@@ -80,7 +103,7 @@ void help_overview(GString *out)
                          "  btqc build guard.btq -o out\n"
                          "  btqc eval guard.btq out/guard.bt\n"
                          "  btqc compile out/guard.bt -o out/guard.c --emit c\n"
-                         "\nExit status: 0 done, 1 bad input or a failed check, 2 bad usage, "
+                         "\nExit status: 0 done, 1 bad input or failed check, 2 bad usage, "
                          "130 interrupted.\n");
 }
 
@@ -106,8 +129,9 @@ static void add_emit_kinds(GString *out)
 
 void help_command(GString *out, const Command *command)
 {
-    g_string_append_printf(out, "Usage: btqc %s %s [OPTION]...\n\n%s", command->name,
-                           command->operands, command->description);
+    g_string_append_printf(out, "Usage: btqc %s %s [OPTION]...\n\n", command->name,
+                           command->operands);
+    add_prose(out, command->description);
     for (const FlagGroup *const *group = command->groups; *group != NULL; group++) {
         if ((*group)->title != NULL)
             g_string_append_printf(out, "\n%s:\n", (*group)->title);

@@ -72,7 +72,7 @@ static bool read_value(const Observation *observation, const char *text, BtqValu
     if (observation->type == TYPE_BOOL && g_ascii_strcasecmp(text, "false") == 0)
         bucket = 0;
     if (bucket >= 0) {
-        *value = observation_sample(observation, bucket);
+        *value = bucket_example(observation, bucket);
         return true;
     }
     double number = NAN;

@@ -108,12 +108,20 @@ static bool exports_source(const Export *export)
     return strcmp(export->kind->extension, ".bt") == 0;
 }
 
+static const char *path_beside(const Session *session, const Export *export, const char *extension)
+{
+    g_autofree char *path = emit_path_beside(export->path, extension);
+    return arena_printf(session->arena, "%s", path);
+}
+
 const char *export_header_path(const Session *session, const Export *export)
 {
-    if ((export->kind->traits & EMIT_HAS_HEADER) == 0)
-        return NULL;
-    g_autofree char *path = emit_path_beside(export->path, ".h");
-    return arena_printf(session->arena, "%s", path);
+    return export->kind->traits & EMIT_HAS_HEADER ? path_beside(session, export, ".h") : NULL;
+}
+
+const char *export_module_path(const Session *session, const Export *export)
+{
+    return strcmp(export->kind->name, "wasm") == 0 ? path_beside(session, export, ".mjs") : NULL;
 }
 
 bool export_claim(const Session *session, const Export *export, GError **error)
@@ -123,8 +131,10 @@ bool export_claim(const Session *session, const Export *export, GError **error)
     if (exports_source(export) || file_has_extension(export->path, ".bt"))
         return output_claim_trees(session, export->path, export->force, error);
     const char *header = export_header_path(session, export);
+    const char *module = export_module_path(session, export);
     return output_claim(session, export->path, error) &&
-           (header == NULL || output_claim_generated(session, header, export->force, error));
+           (header == NULL || output_claim_generated(session, header, export->force, error)) &&
+           (module == NULL || output_claim_generated(session, module, export->force, error));
 }
 
 bool export_write(const Session *session, const Export *export, const TreeFile *trees,

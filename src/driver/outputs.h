@@ -32,8 +32,9 @@ typedef struct {
     bool force;
 } Export;
 
-/* Null if the kind has none. */
+/* What goes beside the file: its header, and a module for JavaScript. Null if the kind has none. */
 const char *export_header_path(const Session *session, const Export *export);
+const char *export_module_path(const Session *session, const Export *export);
 bool export_claim(const Session *session, const Export *export, GError **error);
 bool export_write(const Session *session, const Export *export, const TreeFile *trees,
                   GError **error);

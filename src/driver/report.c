@@ -11,6 +11,7 @@ enum {
     /* The spec's own trees together play this share of the training's steps, within these bounds
      * for each. */
     TRAINING_DIVISOR = 4,
+    WINS_MULTIPLIER = 3,
     LEAST_TURNS = 100000,
     MOST_TURNS = 8000000
 };
@@ -116,7 +117,7 @@ static void list_whole_trees(const Behavior *behavior, GPtrArray *names)
 
 /* A tree that was written as part of another may not fit every seat, or may break the game's rules
  * when it plays alone. It is then left out. */
-static bool score_own_trees(const Gatherer *gatherer, uint64_t training_steps, GError **error)
+static bool score_own_trees(const Gatherer *gatherer, uint64_t turn_budget, GError **error)
 {
     const Session *session = gatherer->session;
     const Game *game = gatherer->game;
@@ -131,7 +132,7 @@ static bool score_own_trees(const Gatherer *gatherer, uint64_t training_steps, G
     }
     for (guint index = 0; index < names->len; index++) {
         Policy policy = {.name = names->pdata[index], .is_spec_tree = true};
-        uint64_t turns = training_steps / TRAINING_DIVISOR / names->len;
+        uint64_t turns = turn_budget / names->len;
         EvaluationPlan plan = {.episodes = session->compared_episodes,
                                .turn_budget = CLAMP(turns, LEAST_TURNS, MOST_TURNS)};
         plan.players = comparison_line_up(session, game, gatherer->comparison, &policy, NULL);
@@ -154,6 +155,10 @@ static bool gather_play(const Gatherer *gatherer, const Training *training, Page
     const BtqTableFile *qtable = training->tables.qtable;
     Recording *replay = ARENA_NEW(session->arena, Recording);
     page->replay = replay;
+    uint64_t budget = qtable != NULL ? qtable->steps / TRAINING_DIVISOR : 0;
+    /* A win rate needs many games, and a search for wins has played far more than these. */
+    if (comparison->tree.objective == BTQ_BY_WINS && page->option_count > 0)
+        budget = MAX(budget, WINS_MULTIPLIER * comparison->tree.turns);
     add_figure(gatherer, "The tree", &comparison->tree);
     add_figure(gatherer, "The table", &comparison->table);
     const BtqPlayer *players =
@@ -161,7 +166,7 @@ static bool gather_play(const Gatherer *gatherer, const Training *training, Page
     if (players == NULL || !count_uses(gatherer, players, error) ||
         !rewards_measure(session, gatherer->game, players, &page->earnings, error) ||
         !record_episode(session, gatherer->game, players, REPLAY_TICKS, replay, error) ||
-        !score_own_trees(gatherer, qtable != NULL ? qtable->steps : 0, error))
+        !score_own_trees(gatherer, budget, error))
         return false;
     add_figure(gatherer, "Random play", &comparison->random);
     return true;

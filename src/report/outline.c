@@ -1,5 +1,9 @@
 #include "report/outline.h"
 
+#include <float.h>
+#include <math.h>
+
+#include "policy/edges.h"
 #include "tree/print.h"
 
 static void add_entries(GArray *entries, GArray *leaves, OutlineEntry entry)
@@ -106,6 +110,29 @@ const char *observation_type_word(const Observation *observation)
     static const char *const words[] = {
         [TYPE_BOOL] = "bool", [TYPE_INT] = "int", [TYPE_FLOAT] = "float", [TYPE_ENUM] = "enum"};
     return words[observation->type];
+}
+
+BtqValue bucket_example(const Observation *observation, int32_t bucket)
+{
+    Ranks ranks = observation_bucket_ranks(observation, bucket, bucket);
+    double low = observation_number(observation, observation_value(observation, ranks.first));
+    double high = observation_number(observation, observation_value(observation, ranks.last));
+    if (observation->type != TYPE_FLOAT)
+        return observation->is_ranged ? (BtqValue){.integer = (int32_t)floor((low + high) / 2)}
+                                      : observation_sample(observation, bucket);
+    if (isinf(low) && isinf(high))
+        return (BtqValue){.real = 0};
+    /* An open bucket is taken to be about as wide as its edge is far from zero. */
+    double edge = isinf(low) ? high : low;
+    double width = fabs(edge) < FLT_MIN ? 2 : fabs(edge);
+    double middle = isinf(low)    ? high - width / 2
+                    : isinf(high) ? low + width / 2
+                                  : (low + high) / 2;
+    double unit = pow(10, floor(log10((isinf(high - low) ? width : high - low) / 2)));
+    BtqValue example = {.real = (float)(round(middle / unit) * unit)};
+    return isfinite(example.real) && observation_bucket(observation, example) == bucket
+               ? example
+               : observation_sample(observation, bucket);
 }
 
 void input_print(GString *out, const Observation *observation, BtqValue value)

@@ -40,6 +40,9 @@ void print_tree_sources(GString *out, const TreeFile *file);
 /* "bool", "int", "float" or "enum". */
 const char *observation_type_word(const Observation *observation);
 
+/* A round value well inside the bucket, which must hold some value. */
+BtqValue bucket_example(const Observation *observation, int32_t bucket);
+
 /* A raw value, and its bucket if that has a name of its own: "20 (low)". */
 void input_print(GString *out, const Observation *observation, BtqValue value);
 

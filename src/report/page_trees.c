@@ -148,7 +148,7 @@ static void add_observation(cJSON *json, const Observation *observation)
         json_add_number(item, "first", rank_number(observation, ranks.first));
         json_add_number(
             item, "sample",
-            observation_number(observation, observation_sample(observation, (int32_t)bucket)));
+            observation_number(observation, bucket_example(observation, (int32_t)bucket)));
     }
 }
 

@@ -9,7 +9,7 @@
 #   sh              commands, which must succeed
 #   console         each `$ command` must succeed (`$ command  # fails` must not), and print the
 #                   lines under it, in this order
-#   sh manual, text not run: installing, benchmarks, diagrams, syntax
+#   sh manual, text not run: installing, benchmarks, diagrams, syntax, and a tree that a search found
 #
 # When lines are compared, `...` stands for any text, spacing is free, and in a console block any
 # number stands for any number. A block of any other kind is an error.

@@ -60,7 +60,7 @@ expect_error 1 'guard.main, guard.idle' btqc explain guard.bt --tree patrol
 echo 'agent a { observe x: float; observe y: float; action near; action far;
       tree main { selector { when x * x + y * y < 25.0 => near; far; } } }' >round.bt
 expect_json '(.changes_are_exact | not) and .changes[0].action == "far" and
-             (.changes[0].inputs.x - 3 | fabs) < 1e-5' btqc explain round.bt x=2.9 y=4 --json
+             (.changes[0].inputs.y - (25 - 2.9 * 2.9 | sqrt) | fabs) < 1e-5' btqc explain round.bt x=2.9 y=4 --json
 
 cat >walk.btq <<'END'
 const map = grid(["..#", "..."]);

@@ -28,7 +28,7 @@ function enter(selector, value) {
 function checkTextStaysText() {
   expect(document.title.startsWith('<b>&maze'), 'the title is the name of the file');
   expect(!document.querySelector('main img, main script, main u, main i, h1 b'), 'no text became markup');
-  find('.doc', '</script><script>');
+  find('.doc', '<\/script><script>');
   find('.doc', '<img src=x');
   find('#tree svg', '@DATA@ <i>runs</i>');
 }

@@ -129,7 +129,7 @@ function rewardsCard({ rewards, earners }) {
       value: amount,
       margin: 0,
       color: amount < 0 ? 'var(--bad)' : 'var(--accent)',
-      text: [shortNumber(+amount.toPrecision(4)), html('span', { class: 'hint' }, ` · ${shortNumber(+times.toPrecision(3))}×`)],
+      text: [shortNumber(+amount.toPrecision(4)), html('span', { class: 'hint' }, ` · ${shortNumber(+times.toPrecision(4))}×`)],
     }));
     return html('div', {}, html('h3', {}, title), drawBars(bars, 0));
   }

@@ -126,17 +126,21 @@ function exploreTree(tree, inputs, failing) {
 
 /** @typedef {(tree: number, inputs?: number[], failing?: Set<number>) => void} OpenTree */
 
-/** @param {Tree[]} trees @returns {{element: HTMLElement, open: OpenTree}} */
-function makeExplorer(trees) {
+/** @param {Facts} report @returns {{element: HTMLElement, open: OpenTree}} */
+function makeExplorer({ trees, replay }) {
   const [tabs, body] = [html('div', { class: 'row tight' }), html('div')];
   /** @type {OpenTree} */
-  function open(chosen, inputs = usualInputs(trees[chosen]), failing = new Set()) {
+  function open(chosen, inputs, failing) {
+    const { agent } = trees[chosen];
+    const usual = inputs ? undefined : usualTurn(replay, chosen);
+    const start = inputs ?? usual?.inputs ?? usualInputs(trees[chosen]);
+    const fitted = agent.observations.map((observation, number) => sanitize(observation, start[number] ?? 0));
     fill(tabs, trees.map((tree, number) => toggle(
       `${treeLabel(tree)} · size ${tree.size}${tree.origin && ` · ${tree.origin}`}`,
       number === chosen, () => open(number))));
-    fill(body, [exploreTree(trees[chosen], inputs, failing)]);
+    fill(body, [exploreTree(trees[chosen], fitted, failing ?? usual?.failing ?? new Set())]);
   }
-  open(0);
+  open(trees.reduce((best, tree, number) => (!tree.origin && tree.size > trees[best].size ? number : best), 0));
   const hint = 'Set the observations to light up the path; what fails is dashed. Click an action to make it ' +
     'fail, or a branch to fold it.' + (Number.isNaN(trees[0].nodes[0].share) ? '' : ' Thick branches are taken most.');
   return { element: card('tree', 'The tree', hint, tabs, body), open };

@@ -5,7 +5,7 @@ function layOut(report) {
   const { title, subtitle, notes, figures, trees, options, curve, rewards, replay } = report;
   trees.forEach(linkTree);
   trees.forEach(foldTree);
-  const explorer = trees.length > 0 ? makeExplorer(trees) : undefined;
+  const explorer = trees.length > 0 ? makeExplorer(report) : undefined;
   /** @type {OpenTree} */
   function openTree(...choice) {
     explorer?.open(...choice);

@@ -88,6 +88,7 @@ function drawLegend({ tree, best }, seen) {
   return html('div', { class: 'row' },
     ...[...seen].sort((a, b) => a - b).map((action) =>
       html('span', { class: 'name' }, swatch(colorOf(action)), tree.agent.actions[action].name)),
+    tree.agent.nevers.length > 0 && entry('impossible', 'cannot occur'),
     best && entry('unmet', 'never met in training'),
     best && entry('differs', 'tree and table differ'));
 }

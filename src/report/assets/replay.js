@@ -40,6 +40,29 @@ function branchText(tree, leaf) {
   return parts.join(' › ');
 }
 
+/** @param {number[][]} moves @returns {Set<number>} */
+function failedActions(moves) {
+  return new Set(moves.filter((move) => STATUS_WORDS[move[3]] === 'failed').map((move) => move[1]));
+}
+
+/**
+ * A turn in which the tree took the branch that it takes most.
+ * @param {Replay | undefined} replay @param {number} tree
+ * @returns {{inputs: number[], failing: Set<number>} | undefined}
+ */
+function usualTurn(replay, tree) {
+  const seat = replay?.seats.findIndex((each) => each.tree === tree);
+  /** @type {number[][][][]} by leaf: the moves of each turn that ended there */
+  const turns = [];
+  for (const [, ...moves] of replay?.frames ?? []) {
+    const own = moves.filter((move) => move[0] === seat && move[2] >= 0);
+    if (own.length > 0) (turns[own[own.length - 1][2]] ??= []).push(own);
+  }
+  const most = turns.reduce((best, list) => (list.length > best.length ? list : best), []);
+  const moves = most[most.length >> 1];
+  return moves && { inputs: moves[0].slice(5), failing: failedActions(moves) };
+}
+
 /**
  * @param {Facts} report @param {Seat} seat @param {string[]} actions
  * @param {number[][]} moves the seat's, in one tick @param {OpenTree} openTree @returns {Child[]}
@@ -49,7 +72,7 @@ function drawMoves({ trees }, { tree }, actions, moves, openTree) {
     if (action < 0) return html('div', { class: 'hint' }, 'passes');
     const remarks = [STATUS_WORDS[status], reward !== 0 && `reward ${shortNumber(reward)}`,
       tree !== undefined && branchText(trees[tree], leaf)];
-    const failing = new Set(moves.slice(0, place).filter((move) => move[3] === 1).map((move) => move[1]));
+    const failing = failedActions(moves.slice(0, place));
     return html('div', { class: 'row' },
       html('span', { class: 'name' }, swatch(colorOf(action)), html('b', {}, actions[action])),
       html('span', { class: 'hint' }, remarks.filter(Boolean).join(' · ')),
@@ -106,7 +129,11 @@ function paintPieces(pen, { landmarks, fields, seats }, states, radius, style) {
     if (position < 0) return;
     pen.fillStyle = pen.strokeStyle = colorOf(team);
     pen.beginPath();
-    for (const values of states) pen.lineTo(...center(values[position]));
+    states.forEach((values, age) => {
+      const [[x, y], [oldX, oldY]] = [center(values[position]), center(states[Math.max(age - 1, 0)][position])];
+      // A leap, such as a respawn, leaves no trail.
+      pen[Math.hypot(x - oldX, y - oldY) > 3 ? 'moveTo' : 'lineTo'](x, y);
+    });
     pen.stroke();
     disc(now[position], radius);
     pen.fillStyle = '#10141a';
