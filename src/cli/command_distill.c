@@ -108,8 +108,9 @@ static void describe_check(const PlannerCheck *check, GString *text)
                            check->counts_steps ? "number of steps" : "cost", audit->mean_cost,
                            audit->mean_best);
     if (audit->mean_best > 0 && excess_of(audit) > 1e-7)
-        g_string_append_printf(text, ": %.2g%% more, and %.0f%% more at worst",
-                               100 * excess_of(audit), 100 * (audit->worst_ratio - 1));
+        g_string_append_printf(text, ": %.*f%% more, and %.0f%% more at worst",
+                               excess_of(audit) < 0.01 ? 2 : 1, 100 * excess_of(audit),
+                               100 * (audit->worst_ratio - 1));
     g_string_append(text, ".\n");
 }
 

@@ -54,6 +54,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
  * which there is no plan. */
 double chart_regret(const Chart *chart, uint32_t state, int32_t action);
 
+/* Whether there is a decision to make after the edge, and still a plan. */
+static inline bool chart_goes_on(const Chart *chart, Edge edge)
+{
+    return edge_arrives(edge) && chart->rows[edge_state(edge)] < ROW_STUCK;
+}
+
+/* How far to watch a run from the state that may be a loop. */
+static inline uint32_t chart_patience(const Chart *chart, uint32_t state)
+{
+    return 2 * chart->remaining[state].steps + 4;
+}
+
 /* starts.c. Each adds starts to the graph and their weights, by state, to an array of double. */
 bool starts_from_spec(Graph *graph, size_t limit, GArray *weights, bool *is_sample, GError **error);
 double starts_count_combinations(const Domain *domain);

@@ -7,8 +7,9 @@
 
 enum { AUTO_EDGE_LIMIT = 255, AUTO_SAMPLES = 1 << 16 };
 
-/* The regret of an action that loses the goal, in mean plans. */
-static const double LOSS_PRICE = 8;
+/* The prices of an action that loses the goal, and of one that gets no nearer, in mean plans. */
+static const double LOSS_PRICE = 4;
+static const double DETOUR_PRICE = 0.25;
 
 /* A state that no cheapest plan visits has this much say in a row that it shares. */
 static const double LEAST_FLOW = 1e-250;
@@ -80,7 +81,20 @@ static double *find_flows(const Chart *chart)
     return flows;
 }
 
-/* A row's costs are the weighted mean of its states' regrets. */
+/* The planner would recover from a mistake, but a tree repeats it: an action that changes nothing
+ * is fatal, and any that gets no nearer may be part of a loop. */
+static double price_of(const Chart *chart, uint32_t state, int32_t action)
+{
+    Edge edge = graph_edges(chart->graph, state)[action];
+    double regret = chart_regret(chart, state, action);
+    if (isinf(regret) || edge_state(edge) == state)
+        return LOSS_PRICE * fmax(chart->mean_cost, chart->remaining[state].cost) + 1;
+    bool is_nearer = edge_arrives(edge) &&
+                     reach_is_nearer(chart->remaining[edge_state(edge)], chart->remaining[state]);
+    return is_nearer ? regret : regret + DETOUR_PRICE * chart->mean_cost;
+}
+
+/* A row's costs are the weighted mean of its states' prices. */
 static void add_state(Chart *chart, uint32_t state, double flow)
 {
     DecisionTable *table = chart->table;
@@ -88,9 +102,8 @@ static void add_state(Chart *chart, uint32_t state, double flow)
     float *costs = decision_table_costs(table, row);
     table->weights[row] += flow;
     double share = flow / table->weights[row];
-    double loss = LOSS_PRICE * fmax(chart->mean_cost, chart->remaining[state].cost) + 1;
     for (int32_t action = 0; action < chart->interface->action_count; action++) {
-        double regret = fmin(chart_regret(chart, state, action), fmin(loss, G_MAXFLOAT));
+        double regret = fmin(price_of(chart, state, action), G_MAXFLOAT);
         chart->has_failures |= graph_edges(chart->graph, state)[action].end == EDGE_FAILS;
         if (!isinf(costs[action]))
             costs[action] = (float)(costs[action] * (1 - share) + regret * share);
@@ -138,8 +151,17 @@ static double disagreement(const Chart *chart, uint32_t first, uint32_t second)
 {
     double least = INFINITY;
     for (int32_t action = 0; action < chart->interface->action_count; action++)
-        least = fmin(least, chart_regret(chart, first, action) + chart_regret(chart, second, action));
+        least =
+            fmin(least, chart_regret(chart, first, action) + chart_regret(chart, second, action));
     return least;
+}
+
+static int differing_bits(const Graph *graph, uint32_t first, uint32_t second)
+{
+    int count = 0;
+    for (size_t word = 0; word < graph->domain->key_words; word++)
+        count += __builtin_popcount(graph_key(graph, first)[word] ^ graph_key(graph, second)[word]);
+    return count;
 }
 
 char *chart_describe_lookalikes(const Chart *chart)
@@ -154,7 +176,9 @@ char *chart_describe_lookalikes(const Chart *chart)
             continue;
         uint32_t *first = &firsts[chart->rows[state]];
         *first = *first != 0 ? *first : state + 1;
-        double gap = disagreement(chart, *first - 1, state);
+        /* The more alike the two are, the plainer it is what the agent should observe. */
+        double gap = fmin(disagreement(chart, *first - 1, state), G_MAXFLOAT) /
+                     (1 + differing_bits(graph, *first - 1, state));
         if (gap > worst) {
             worst = gap;
             pair[0] = *first - 1;
@@ -175,7 +199,8 @@ char *chart_describe_lookalikes(const Chart *chart)
         return g_strdup_printf("the planner takes '%s' or '%s' by the time, which the agent does "
                                "not see; observe 'now', with buckets",
                                first_action, second_action);
-    return g_strdup_printf("the planner takes '%s' where %s and '%s' where %s, but these look the "
-                           "same to the agent; observe what differs, with buckets if it is a number",
-                           first_action, one, second_action, other);
+    return g_strdup_printf(
+        "the planner takes '%s' where %s and '%s' where %s, but these look the "
+        "same to the agent; observe what differs, with buckets if it is a number",
+        first_action, one, second_action, other);
 }

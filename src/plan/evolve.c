@@ -1,5 +1,4 @@
-/* The genetic algorithm. The paper leaves selection open; here parents win tournaments, and of two
- * trees at the same distance the smaller is the fitter. */
+/* The genetic algorithm. The paper leaves selection open; here parents win tournaments. */
 #include "plan/evolve.h"
 
 #include <math.h>
@@ -16,7 +15,6 @@ enum { GENE_LIMIT = 64 };
 typedef struct {
     GArray *genome;
     double distance;
-    size_t size;
 } Individual;
 
 typedef struct {
@@ -83,8 +81,7 @@ static double mean_distance(Trial *trial, const GArray *genome, size_t count)
 
 static Individual individual_of(Trial *trial, GArray *genome)
 {
-    return (Individual){genome, mean_distance(trial, genome, trial->simulation_count),
-                        genome_size(genome)};
+    return (Individual){genome, mean_distance(trial, genome, trial->simulation_count)};
 }
 
 static void individual_clear(void *individual)
@@ -96,9 +93,7 @@ static int compare_individuals(const void *first, const void *second)
 {
     const Individual *left = first;
     const Individual *right = second;
-    if (left->distance != right->distance)
-        return left->distance < right->distance ? -1 : 1;
-    return (left->size > right->size) - (left->size < right->size);
+    return (left->distance > right->distance) - (left->distance < right->distance);
 }
 
 static GArray *population_new(void)
@@ -220,7 +215,8 @@ static GArray *clean_up(Trial *trial, GArray *genome)
     return genome;
 }
 
-/* On a chart a run is cut off at the longest plan, so a tree that loops is not lost to evolution. */
+/* On a chart a run is cut off at the longest plan, so a tree that loops is not lost to evolution.
+ */
 static uint32_t run_limit(const Teacher *teacher, const EvolveSettings *settings)
 {
     guint longest = 0;
@@ -245,9 +241,9 @@ bool evolve(Arena *arena, const Teacher *teacher, const EvolveSettings *settings
         .limit = run_limit(teacher, settings),
         .strings = strings,
     };
-    NgramModel model =
-        ngram_model(arena, (GByteArray *const *)teacher->solutions->pdata, teacher->weights,
-                    trial.simulation_count, (uint32_t)settings->ngram_length, settings->ngram_count);
+    NgramModel model = ngram_model(arena, (GByteArray *const *)teacher->solutions->pdata,
+                                   teacher->weights, trial.simulation_count,
+                                   (uint32_t)settings->ngram_length, settings->ngram_count);
     if (model.count == 0)
         return error_set(error, ERROR_INPUT, "the teacher takes no action that succeeds");
     double *history = ARENA_ARRAY(arena, double, settings->generations + 1);

@@ -141,7 +141,7 @@ static uint32_t number_grid(Facts *facts, const BtqGrid *grid)
     if (grid == NULL || number != 0)
         return number;
     size_t bytes = sizeof *grid + btq_grid_area(grid);
-    BtqGrid *copy = g_memdup2(grid, bytes);
+    BtqGrid *copy = memcpy(g_malloc(bytes), grid, bytes);
     copy->epoch = UINT64_MAX;
     copy->next = NULL;
     facts->grid_bytes += bytes;

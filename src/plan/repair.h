@@ -13,6 +13,7 @@
 typedef struct {
     size_t size_limit; /* 0 for none */
     double allowance;
+    double line_worth; /* if not 0, a line must save this much of the excess past the allowance */
 } Target;
 
 typedef struct {

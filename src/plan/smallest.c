@@ -28,21 +28,34 @@ static double P(const char *n, double d)
 
 enum {
     CHAIN_COUNT = 2,
+    ROUND_COUNT = 24,
     WHOLE_STARTS = 2048, /* more are sampled */
     SAMPLE_STEPS = 3000,
+    SCREENED_STARTS = 16384,
     LOST_PER_AUDIT = 12,
-    HARD_START_LIMIT = 400,
-    SEED_SIZE_LIMIT = 300
+    HARD_START_LIMIT = 300,
+    SEED_ROWS = 8192,
+    SEED_SIZE_LIMIT = 200,
+    LADDER_SIZE_LIMIT = 60
 };
 
-static const double DEFAULT_TOLERANCE = 0.005; /* of the planner's mean cost */
-static const double ROUNDING = 1e-9;           /* likewise */
+/* Shares of the planner's mean cost. */
+static const double DEFAULT_TOLERANCE = 0.005;
+static const double DEFAULT_LINE_WORTH = 0.0005;
+static const double ROUNDING = 1e-9;
+
+/* A chain's work grows with the rows, between two bounds; but a small tree needs less. */
+static const double WORK_PER_ROW = 4e4;
+static const double LEAST_WORK = 2e6;
+static const double MOST_WORK = 2e8;
+static const double WORK_PER_LINE_SQUARED = 2e5;
 static const double FITTING_WORK = 4e6;
 
 typedef struct {
     Chain *chain;
     Stretch stretch;
     const Draft *result;
+    bool is_audited;
     Audit audit;
     GArray *lost;
 } Job;
@@ -50,7 +63,9 @@ typedef struct {
 typedef struct {
     const Chart *chart;
     const SynthesisGoal *goal;
-    Repertoire repertoire;
+    /* A fitted draft needs a fallback, since a table cannot forbid it to pass. A repaired one may
+     * pass at the goal and where there is no plan. */
+    Repertoire for_fitting, for_repair;
     Target target;
     Job jobs[CHAIN_COUNT];
     GArray *hard;   /* of Start: those that some draft has lost */
@@ -66,29 +81,38 @@ static Merit merit_of(const Distillery *distillery, const Draft *draft, const Au
                    draft_bulk(draft, distillery->chart->interface)};
 }
 
+static Merit best_merit(const Distillery *distillery)
+{
+    return merit_of(distillery, distillery->best, distillery->audit);
+}
+
+static bool is_new_best(const Distillery *distillery, const Draft *draft, const Audit *audit)
+{
+    return distillery->best->count == 0 ||
+           target_prefers(distillery->target, merit_of(distillery, draft, audit),
+                          best_merit(distillery));
+}
+
 static void offer(Distillery *distillery, const Draft *draft, const Audit *audit)
 {
-    TRACE("  size %zu lost %zu excess %.3f%%\n", draft_size(draft), audit->lost_count,
-          100 * (audit->mean_cost / audit->mean_best - 1));
-    if (distillery->best->count > 0 &&
-        !target_prefers(distillery->target, merit_of(distillery, draft, audit),
-                        merit_of(distillery, distillery->best, distillery->audit)))
+    if (!is_new_best(distillery, draft, audit))
         return;
     draft_copy(distillery->best, draft);
     *distillery->audit = *audit;
 }
 
-static void audit_and_offer(Distillery *distillery, Walker *walker, const Draft *draft)
+static void audit_and_offer(Distillery *distillery, const Draft *draft)
 {
-    Audit audit = walker_audit(walker, draft, NULL, 0);
+    g_autoptr(Walker) walker = walker_new(distillery->chart);
+    Audit audit = walker_audit(walker, draft, SIZE_MAX, NULL, 0);
+    TRACE("  offer size %zu lost %zu excess %.3f%%\n", draft_size(draft), audit.lost_count,
+          100 * (audit.mean_cost / audit.mean_best - 1));
     offer(distillery, draft, &audit);
 }
 
 static Repertoire repertoire_of(Arena *arena, const Chart *chart)
 {
     Repertoire repertoire = repertoire_new(arena, chart->interface);
-    /* The tree may pass at the goal and where there is no plan. */
-    repertoire.situation_count = 0;
     const Graph *graph = chart->graph;
     for (size_t i = 0; chart->has_failures && i < graph->count * graph->action_count; i++) {
         if (graph->edges[i].end == EDGE_FAILS)
@@ -97,32 +121,63 @@ static Repertoire repertoire_of(Arena *arena, const Chart *chart)
     return repertoire;
 }
 
-/* One chain starts from the largest fitted draft that is in reach, and one from a small one. */
+static Fitting fitting_of(const Distillery *distillery, const DecisionTable *table)
+{
+    return (Fitting){table, &distillery->for_fitting, distillery->goal,
+                     FITTING_WORK * goal_effort(distillery->goal)};
+}
+
+static DecisionTable *sample_rows(const DecisionTable *table)
+{
+    g_autoptr(Sheet) sheet = sheet_new(table, SEED_ROWS);
+    DecisionTable *sample = decision_table_new(table->interface);
+    for (size_t i = 0; i < sheet->row_count; i++)
+        decision_table_add(sample, table, sheet->rows[i],
+                           sheet->row_count < SEED_ROWS ? table->weights[sheet->rows[i]] : 1);
+    return sample;
+}
+
+/* One chain starts from the most faithful draft that is in reach, and one from a small one. */
 static void seed(Distillery *distillery)
 {
-    const Chart *chart = distillery->chart;
-    size_t limit = distillery->goal->max_size;
-    Fitting fitting = {chart->table, &distillery->repertoire, distillery->goal,
-                       FITTING_WORK * goal_effort(distillery->goal)};
-    g_autoptr(Walker) walker = walker_new(chart);
+    TRACE("seeding %zu states\n", distillery->chart->graph->count);
+    g_autoptr(DecisionTable) table = sample_rows(distillery->chart->table);
+    Fitting fitting = fitting_of(distillery, table);
     g_auto(Draft) exact = {0};
-    TRACE("seeding %zu states %zu rows\n", chart->graph->count, chart->table->row_count);
     fit_exactly(&fitting, &exact);
-    audit_and_offer(distillery, walker, &exact);
-    size_t reach = MIN(limit > 0 ? limit : draft_size(&exact), SEED_SIZE_LIMIT);
-    g_autoptr(GArray) ladder = fit_ladder(&fitting, reach);
-    const Draft *large = &g_array_index(ladder, Draft, ladder->len - 1);
-    audit_and_offer(distillery, walker, large);
-    const Draft *starts[CHAIN_COUNT] = {
-        draft_size(&exact) <= reach && sheet_can_run(&exact) ? &exact : large,
-        &g_array_index(ladder, Draft, ladder->len / 2)};
+    audit_and_offer(distillery, &exact);
+    size_t limit = distillery->goal->max_size > 0 ? distillery->goal->max_size : SIZE_MAX;
+    g_autoptr(GArray) ladder =
+        fit_ladder(&fitting, MIN(MIN(limit, draft_size(&exact)), LADDER_SIZE_LIMIT));
+    const Draft *rungs = &g_array_index(ladder, Draft, 0);
+    bool is_in_reach = draft_size(&exact) / 2 <= MIN(limit, SEED_SIZE_LIMIT / 2);
+    const Draft *starts[CHAIN_COUNT] = {is_in_reach ? &exact : &rungs[ladder->len - 1],
+                                        &rungs[ladder->len / 2]};
     for (size_t i = 0; i < CHAIN_COUNT; i++) {
-        const Draft *start =
-            sheet_can_run(starts[i]) ? starts[i] : &g_array_index(ladder, Draft, 0);
-        distillery->jobs[i].chain =
-            chain_new(chart, &distillery->repertoire, start, btq_mix(distillery->goal->seed) + i);
-        distillery->jobs[i].lost = g_array_new(false, false, sizeof(Start));
+        Job *job = &distillery->jobs[i];
+        job->chain = chain_new(distillery->chart, &distillery->for_repair,
+                               sheet_can_run(starts[i]) ? starts[i] : rungs,
+                               btq_mix(distillery->goal->seed) + i);
+        job->lost = g_array_new(false, false, sizeof(Start));
     }
+}
+
+/* The last resort: a draft that takes a best action in every row, however large that makes it. */
+static void fit_all_rows(Distillery *distillery)
+{
+    const Target *target = &distillery->target;
+    Merit merit = best_merit(distillery);
+    bool is_too_dear =
+        target->size_limit == 0 && target->line_worth == 0 && merit.excess > target->allowance;
+    if ((merit.lost_count == 0 && !is_too_dear) ||
+        distillery->chart->table->row_count < SEED_ROWS ||
+        progress_is_interrupted(distillery->goal->progress))
+        return;
+    progress_show(distillery->goal->progress, "distilling: fitting every state");
+    Fitting fitting = fitting_of(distillery, distillery->chart->table);
+    g_auto(Draft) exact = {0};
+    fit_exactly(&fitting, &exact);
+    audit_and_offer(distillery, &exact);
 }
 
 /* The hard starts, which count only if they are lost, and then the next of the shuffled rest. */
@@ -154,12 +209,23 @@ static void draw_sample(Distillery *distillery)
         g_array_index(sample, Start, i).weight *= cost > 0 ? chart->mean_cost / cost : 1 / weight;
 }
 
-static void run_job(void *data, void *user G_GNUC_UNUSED)
+/* A whole audit of a large chart is dear, so only a draft that does well on a part gets one. */
+static void run_job(void *data, void *user)
 {
     Job *job = data;
+    const Distillery *distillery = user;
+    Walker *walker = chain_walker(job->chain);
     job->result = chain_run(job->chain, &job->stretch);
     g_array_set_size(job->lost, 0);
-    job->audit = walker_audit(chain_walker(job->chain), job->result, job->lost, LOST_PER_AUDIT);
+    job->audit = walker_audit(walker, job->result, SCREENED_STARTS, job->lost, LOST_PER_AUDIT);
+    job->is_audited = distillery->chart->starts->len <= SCREENED_STARTS;
+    if (job->is_audited || job->audit.lost_count > 0)
+        return;
+    double scale = distillery->chart->mean_cost / fmax(job->audit.mean_best, G_MINDOUBLE);
+    Audit guess = {.mean_cost = scale * (job->audit.mean_cost - job->audit.mean_best)};
+    job->is_audited = is_new_best(distillery, job->result, &guess);
+    if (job->is_audited)
+        job->audit = walker_audit(walker, job->result, SIZE_MAX, job->lost, LOST_PER_AUDIT);
 }
 
 static void run_round(Distillery *distillery, Stretch stretch)
@@ -168,40 +234,76 @@ static void run_round(Distillery *distillery, Stretch stretch)
     stretch.starts = &g_array_index(distillery->sample, Start, 0);
     stretch.start_count = distillery->sample->len;
     GThreadPool *pool = g_thread_pool_new(
-        run_job, NULL, CLAMP(distillery->goal->thread_count, 1, CHAIN_COUNT), true, NULL);
+        run_job, distillery, CLAMP(distillery->goal->thread_count, 1, CHAIN_COUNT), true, NULL);
     for (Job *job = distillery->jobs; job < distillery->jobs + CHAIN_COUNT; job++) {
         job->stretch = stretch;
         g_thread_pool_push(pool, job, NULL);
     }
     g_thread_pool_free(pool, false, true);
     for (Job *job = distillery->jobs; job < distillery->jobs + CHAIN_COUNT; job++) {
-        offer(distillery, job->result, &job->audit);
+        TRACE("  chain %d size %zu lost %zu excess %.3f%% %s\n", (int)(job - distillery->jobs),
+              draft_size(job->result), job->audit.lost_count,
+              100 * (job->audit.mean_cost / job->audit.mean_best - 1),
+              job->is_audited ? "full" : "");
+        if (job->is_audited)
+            offer(distillery, job->result, &job->audit);
         g_array_append_vals(distillery->hard, job->lost->data, job->lost->len);
     }
+}
+
+/* A chain that has gone astray takes up the other's draft. */
+static void rescue_chains(Distillery *distillery)
+{
+    Job *jobs = distillery->jobs;
+    Job *leader = jobs;
+    for (Job *job = jobs; job < jobs + CHAIN_COUNT; job++)
+        leader = job->audit.lost_count < leader->audit.lost_count ? job : leader;
+    for (Job *job = jobs; job < jobs + CHAIN_COUNT; job++) {
+        if (job->audit.lost_count > 4 * leader->audit.lost_count + LOST_PER_AUDIT)
+            chain_restart(job->chain, leader->result);
+    }
+}
+
+static bool is_settled(const Distillery *distillery, double work)
+{
+    Merit merit = best_merit(distillery);
+    return target_is_met(distillery->target, merit) &&
+           merit.excess <= distillery->target.allowance &&
+           work > WORK_PER_LINE_SQUARED * goal_effort(distillery->goal) * merit.bulk * merit.bulk;
 }
 
 static void run_rounds(Distillery *distillery)
 {
     const SynthesisGoal *goal = distillery->goal;
-    int count = (int)P("ROUNDS", 8);
-    double work = P("WORK", 3e7) * goal_effort(goal);
-    for (int round = 0; round < count && !progress_is_interrupted(goal->progress); round++) {
+    double work = WORK_PER_ROW * (double)distillery->chart->table->row_count;
+    work = P("WORK", CLAMP(work, LEAST_WORK, MOST_WORK)) * goal_effort(goal) / ROUND_COUNT;
+    for (int round = 0; round < ROUND_COUNT && !is_settled(distillery, round * work) &&
+                        !progress_is_interrupted(goal->progress);
+         round++) {
         g_autofree char *line =
-            g_strdup_printf("distilling: size %zu so far", draft_size(distillery->best));
+            g_strdup_printf("distilling: %d%%; size %zu so far", 100 * round / ROUND_COUNT,
+                            draft_size(distillery->best));
         progress_show(goal->progress, line);
         run_round(distillery, (Stretch){.target = distillery->target,
-                                        .work = work / count,
-                                        .first_share = (double)round / count,
-                                        .last_share = (round + 1.0) / count,
+                                        .work = work,
+                                        .first_share = (double)round / ROUND_COUNT,
+                                        .last_share = (round + 1.0) / ROUND_COUNT,
                                         .progress = goal->progress});
+        if (round % 4 == 3)
+            rescue_chains(distillery);
     }
 }
 
 static Target target_of(const Chart *chart, const SynthesisGoal *goal)
 {
-    double usual = goal->max_size > 0 ? 0 : DEFAULT_TOLERANCE * chart->mean_cost;
-    return (Target){goal->max_size,
-                    (goal->has_tolerance ? goal->tolerance : usual) + ROUNDING * chart->mean_cost};
+    Target target = {goal->max_size, ROUNDING * chart->mean_cost, 0};
+    if (goal->has_tolerance) {
+        target.allowance += goal->tolerance;
+    } else if (goal->max_size == 0) {
+        target.allowance = DEFAULT_TOLERANCE * chart->mean_cost;
+        target.line_worth = DEFAULT_LINE_WORTH * chart->mean_cost;
+    }
+    return target;
 }
 
 bool distill_smallest(const Chart *chart, const SynthesisGoal *goal, Draft *draft, Audit *audit,
@@ -213,15 +315,18 @@ bool distill_smallest(const Chart *chart, const SynthesisGoal *goal, Draft *draf
     Distillery distillery = {
         .chart = chart,
         .goal = goal,
-        .repertoire = repertoire_of(arena, chart),
+        .for_fitting = repertoire_of(arena, chart),
         .target = target_of(chart, goal),
         .hard = hard,
         .sample = sample,
         .best = draft,
         .audit = audit,
     };
+    distillery.for_repair = distillery.for_fitting;
+    distillery.for_repair.situation_count = 0;
     seed(&distillery);
     run_rounds(&distillery);
+    fit_all_rows(&distillery);
     for (Job *job = distillery.jobs; job < distillery.jobs + CHAIN_COUNT; job++) {
         chain_free(job->chain);
         g_array_unref(job->lost);

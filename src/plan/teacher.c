@@ -186,8 +186,8 @@ static bool record_play(const Teacher *teacher, const BtqPlayer *players, size_t
 static bool perform_in_game(const Teacher *teacher, const BtqProgram *program, size_t count,
                             uint32_t limit, GPtrArray *strings, GError **error)
 {
-    g_autofree BtqPlayer *players =
-        g_memdup2(teacher->players, (size_t)teacher->seat_count * sizeof(BtqPlayer));
+    g_autofree BtqPlayer *players = g_new(BtqPlayer, teacher->seat_count);
+    memcpy(players, teacher->players, (size_t)teacher->seat_count * sizeof *players);
     players[teacher->seat].kind = program != NULL ? BTQ_PLAYS_TREE : BTQ_PLAYS_RANDOM;
     players[teacher->seat].program = program;
     return record_play(teacher, players, count, limit, strings, error);

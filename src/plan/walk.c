@@ -33,6 +33,7 @@ Walker *walker_new(const Chart *chart)
     walker->choices = g_new(int16_t, chart->table->row_count);
     for (size_t row = 0; row < chart->table->row_count; row++)
         walker->choices[row] = CHOICE_UNKNOWN;
+    walker->places = g_new(uint16_t, chart->table->row_count);
     walker->fates = g_new0(Fate, chart->graph->count);
     walker->trail = g_new(Reach, chart->graph->count);
     return walker;
@@ -43,6 +44,7 @@ void walker_free(Walker *walker)
     if (walker == NULL)
         return;
     g_free(walker->choices);
+    g_free(walker->places);
     g_free(walker->fates);
     g_free(walker->trail);
     g_free(walker);
@@ -91,13 +93,12 @@ static inline Edge edge_taken(Walker *walker, uint32_t state, uint32_t row)
 
 Fate walker_follow(Walker *walker, uint32_t state)
 {
-    const Fate lost = {INFINITY, 0, walker->stamp};
-    Fate fate = lost;
+    Fate fate = {.cost = INFINITY, .stamp = walker->stamp};
     size_t length = 0;
     for (;;) {
         uint32_t row = walker->chart->rows[state];
         if (row >= ROW_STUCK) {
-            fate.cost = row == ROW_GOAL ? 0 : INFINITY;
+            fate = row == ROW_GOAL ? (Fate){.stamp = walker->stamp} : fate;
             break;
         }
         if (walker->fates[state].stamp == walker->stamp) {
@@ -105,7 +106,8 @@ Fate walker_follow(Walker *walker, uint32_t state)
             break;
         }
         /* To come back here is to loop. */
-        walker->fates[state] = lost;
+        fate.last_state = state;
+        walker->fates[state] = fate;
         Edge edge = edge_taken(walker, state, row);
         walker->trail[length++] = (Reach){edge.cost, 0, state};
         if (!edge_arrives(edge))
@@ -113,29 +115,31 @@ Fate walker_follow(Walker *walker, uint32_t state)
         state = edge_state(edge);
     }
     walker->work += STEP_WORK * (double)(length + 1);
+    uint32_t step = isinf(fate.cost) ? 0 : 1;
     while (length-- > 0) {
         fate.cost += walker->trail[length].cost;
-        fate.steps++;
+        fate.steps += step;
         walker->fates[walker->trail[length].state] = fate;
     }
     return fate;
 }
 
-Audit walker_audit(Walker *walker, const Draft *draft, GArray *lost, size_t lost_limit)
+Audit walker_audit(Walker *walker, const Draft *draft, size_t count, GArray *lost,
+                   size_t lost_limit)
 {
     const Chart *chart = walker->chart;
     Audit audit = {0};
+    count = MIN(count, chart->starts->len);
     walker_use(walker, draft);
     /* In the order of memory first, which on a large chart is several times as fast. */
-    for (uint32_t state = 0; 4 * chart->starts->len > chart->graph->count &&
-                             state < chart->graph->count;
+    for (uint32_t state = 0; 4 * count > chart->graph->count && state < chart->graph->count;
          state++)
         walker_follow(walker, state);
-    for (guint i = 0; i < chart->starts->len; i++) {
+    for (size_t i = 0; i < count; i++) {
         Start start = g_array_index(chart->starts, Start, i);
         Fate fate = walker_follow(walker, start.state);
         audit_add(&audit, chart, start, fate.cost, fate.steps);
-        if (isinf(fate.cost) && lost != NULL && audit.lost_count <= lost_limit)
+        if (isinf(fate.cost) && audit.lost_count <= lost_limit)
             g_array_append_val(lost, start);
     }
     audit_finish(&audit);

@@ -20,7 +20,10 @@ void audit_finish(Audit *audit);
 
 typedef struct {
     double cost; /* infinite if the goal is not reached */
-    uint32_t steps;
+    union {
+        uint32_t steps;
+        uint32_t last_state; /* if it is not: where it loops, or last had a plan */
+    };
     uint32_t stamp;
 } Fate;
 
@@ -30,8 +33,11 @@ enum { CHOICE_UNKNOWN = -2 };
 typedef struct {
     const Chart *chart;
     const Draft *draft;
-    int16_t *choices; /* by row: what the owner knows of the draft's first available action */
-    Fate *fates;      /* by state; of this draft if they have this stamp */
+    /* By row, for a lookout to fill in: the draft's first available action, and where it has the
+     * row. */
+    int16_t *choices;
+    uint16_t *places;
+    Fate *fates; /* by state; of this draft if they have this stamp */
     uint32_t stamp;
     Reach *trail;
     double work; /* in the units of synth/anneal.h */
@@ -49,8 +55,10 @@ Fate walker_follow(Walker *walker, uint32_t state);
  * which includes the cost of the actions that failed first. */
 int32_t walker_decide(const Walker *walker, uint32_t state, Edge *edge);
 
-/* Adds up to `lost_limit` of the starts that are lost to `lost` (of Start), which may be null. */
-Audit walker_audit(Walker *walker, const Draft *draft, GArray *lost, size_t lost_limit);
+/* From the first `count` of the chart's starts, at most. The first `lost_limit` that are lost are
+ * added to `lost` (of Start). */
+Audit walker_audit(Walker *walker, const Draft *draft, size_t count, GArray *lost,
+                   size_t lost_limit);
 
 /* By action leaf, in reading order: its share of the decisions. Every start must reach the goal. */
 double *walker_shares(Walker *walker, const Draft *draft);
