@@ -14,16 +14,14 @@ seed() {
     mkdir -p corpus/{spec,bt,json,xml,qtable,maxq,log}
     cp "$SOURCE_ROOT"/examples/*.btq "$SOURCE_ROOT"/tests/lang/{run,format}/*.btq corpus/spec
     for file in "$SOURCE_ROOT"/tests/lang/check/*.btq; do
-        csplit -s -f "corpus/spec/$(basename "$file")" "$file" '\|^// ---|' '{*}'
+        csplit -s -f "corpus/spec/$(basename "$file")" "$file" '/^.. ---/' '{*}'
     done
     "$BTQC" build "$SOURCE_ROOT/examples/guard.btq" -o seeds >/dev/null
     "$BTQC" eval "$SOURCE_ROOT/examples/guard.btq" random --episodes 1 --trace seeds/log.csv >/dev/null
     cp seeds/guard.bt "$SOURCE_ROOT/tests/fuzz/nodes.bt" corpus/bt
-    for tree in corpus/bt/*.bt; do
-        for kind in json xml; do
-            "$BTQC" compile "$tree" --emit $kind -o "corpus/$kind/$(basename "$tree").$kind" >/dev/null 2>&1
-        done
-    done
+    "$BTQC" compile seeds/guard.bt --emit json -o corpus/json/guard.json >/dev/null
+    grep -v 'random\|nearest\|abs(\|once\|cooldown' corpus/bt/nodes.bt >seeds/plain.bt
+    "$BTQC" compile seeds/plain.bt --emit xml -o corpus/xml/nodes.xml >/dev/null
     head -c -8 seeds/guard.qtable >corpus/qtable/guard
     cp seeds/guard.maxq.json corpus/maxq
     printf 'hp;armed;threat;action;value\nlow;TRUE;7;flee;-1,5\n' >corpus/maxq/guard.csv
