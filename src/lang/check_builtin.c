@@ -185,9 +185,8 @@ static const char *check_row(Checker *checker, const Syntax *syntax, const char 
     return NULL;
 }
 
-static const Expression *check_grid_rows(Checker *checker, const Syntax *call)
+static const Expression *check_grid_rows(Checker *checker, const Syntax *call, const Syntax *array)
 {
-    const Syntax *array = call->items;
     if (!check_argument_count(checker, call, 1, 2))
         return NULL;
     if (array->item_count == 0) {
@@ -201,7 +200,7 @@ static const Expression *check_grid_rows(Checker *checker, const Syntax *call)
         if (rows[count++] == NULL)
             return NULL;
     }
-    const Expression *neighbours = check_neighbours(checker, call, array->next);
+    const Expression *neighbours = check_neighbours(checker, call, call->items->next);
     return BUILD(checker, GRID_ROWS, call->span, &grid_type, .rows = rows, OPERANDS(neighbours));
 }
 
@@ -209,7 +208,13 @@ static const Expression *check_grid(Checker *checker, const Syntax *call, const 
 {
     const Syntax *first = call->items;
     if (first != NULL && first->kind == SYNTAX_ARRAY)
-        return check_grid_rows(checker, call);
+        return check_grid_rows(checker, call, first);
+    if (first != NULL && first->kind == SYNTAX_NAME &&
+        lookup_local(checker, first->name.text) == NULL) {
+        Symbol *named = lookup_symbol(checker, first->name.text, VALUE_SYMBOLS);
+        if (constant_rows(named) != NULL)
+            return check_grid_rows(checker, call, constant_rows(named));
+    }
     if (!check_argument_count(checker, call, 2, 3)) {
         HELP(checker, "write grid(width, height), or grid([\"..#\", \"...\"])");
         return NULL;

@@ -197,10 +197,19 @@ static bool find_constant_value(Checker *checker, Symbol *symbol)
     return constant->value != NULL;
 }
 
+const Syntax *constant_rows(const Symbol *symbol)
+{
+    if (symbol == NULL || symbol->syntax->kind != SYNTAX_CONST || symbol->syntax->parts[0] != NULL)
+        return NULL;
+    const Syntax *value = symbol->syntax->parts[1];
+    bool is_list = value != NULL && value->kind == SYNTAX_ARRAY && value->items != NULL;
+    return is_list && value->items->kind == SYNTAX_STRING ? value : NULL;
+}
+
 void check_constant(Checker *checker, Symbol *symbol)
 {
     Variable *constant = symbol->variable;
-    if (check_variable(checker, symbol->syntax, constant) &&
+    if (constant_rows(symbol) == NULL && check_variable(checker, symbol->syntax, constant) &&
         fits_among_constants(checker, constant) && find_constant_value(checker, symbol))
         g_ptr_array_add(checker->constants, constant);
     else

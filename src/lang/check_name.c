@@ -64,6 +64,9 @@ static void warn_of_early_read(Checker *checker, const Symbol *state, Span span)
 const Expression *read_variable(Checker *checker, Symbol *symbol, const Expression *handle,
                                 Span span)
 {
+    if (constant_rows(symbol) != NULL)
+        ERROR_AT(checker, span, "'%s' holds strings, so it can only be given to 'grid'",
+                 symbol->variable->name);
     if (!resolve(checker, symbol, span))
         return NULL;
     const Variable *variable = symbol->variable;
@@ -127,7 +130,8 @@ static const Expression *read_enum_member(Checker *checker, const Type *type, Wo
 /* Whether the symbol could be the value of an enum that its place wants. */
 static bool could_be(Checker *checker, Symbol *symbol, const Type *type, Span span)
 {
-    if (symbol->kind == SYMBOL_AGENT || symbol->stage == STAGE_RESOLVING)
+    if (symbol->kind == SYMBOL_AGENT || symbol->stage == STAGE_RESOLVING ||
+        constant_rows(symbol) != NULL)
         return false;
     if (!resolve(checker, symbol, span))
         return true;

@@ -219,6 +219,8 @@ bool check_integer(Checker *checker, const Syntax *syntax, const char *what, int
 /* A finite int or float. A `type` of float widens an int. */
 bool check_number(Checker *checker, const Syntax *syntax, const Type *type, const char *what,
                   double *number);
+/* The rows of `const level = ["..#", "..."];`, which is no value but serves `grid`; else null. */
+const Syntax *constant_rows(const Symbol *symbol);
 void check_constant(Checker *checker, Symbol *symbol);
 void match_defines(Checker *checker, const char *const *defines);
 
