@@ -279,6 +279,9 @@ void c_write_declarations(Writer *writer, Arena *arena, const Module *module)
 
 bool c_write_header(const EmitJob *job, const Module *module, GError **error)
 {
+    /* Nothing lies beside standard output. */
+    if (g_str_has_prefix(job->path, "/dev/") && !g_str_has_prefix(job->path, "/dev/shm/"))
+        return true;
     Writer writer = writer_new("    ");
     writer_c_comment(&writer,
                      "Written by btqc. The code behind it allocates nothing, keeps no state "

@@ -322,7 +322,7 @@ static bool write_class(Printer *printer, const ModuleAgent *agent, const char *
 
 bool emit_gdscript(const EmitJob *job, GError **error)
 {
-    const Module *module = module_new(job, error);
+    const Module *module = module_new_with_branches(job, error);
     if (module == NULL)
         return false;
     Writer writer = writer_new("\t");

@@ -15,6 +15,7 @@ typedef struct {
     Vocabulary *vocabulary;
     GArray *exports;
     uint32_t memory_words;
+    bool avoids_branches;
     int32_t instance;
     const char *origin; /* of the exports now being added */
 } Listing;
@@ -26,7 +27,9 @@ bool observation_has_bucket_names(const Observation *observation)
 
 const char *export_numbered_name(Arena *arena, const Export *export)
 {
-    return export->instance == EVERY_INSTANCE ? export->word : arena_printf(arena, "%s_%d", export->word, export->instance);
+    return export->instance == EVERY_INSTANCE
+               ? export->word
+               : arena_printf(arena, "%s_%d", export->word, export->instance);
 }
 
 /* The pointer lasts until the next is added. */
@@ -36,7 +39,8 @@ static Export *add(Listing *listing, const char *name, Signature signature, Rout
     Export export = {.name = listing->instance == EVERY_INSTANCE
                                  ? name
                                  : arena_printf(listing->arena, "%d_%s", listing->instance, name),
-                     .word = name, .instance = listing->instance,
+                     .word = name,
+                     .instance = listing->instance,
                      .origin = listing->origin != NULL
                                    ? listing->origin
                                    : arena_printf(listing->arena, "the function '%s'", name),
@@ -223,7 +227,7 @@ static bool add_tree(Listing *listing, const Tree *tree, GError **error)
     if (outline == NULL)
         return false;
     Routine *first_leaf = NULL;
-    if (outline->is_priority_list)
+    if (listing->avoids_branches && outline->is_priority_list)
         first_leaf = quick_probe(vocabulary, lower_probe(outline, PROBE_LEAF)).single;
     Ticker ticker =
         lower_for_game(outline, tree_stamp(vocabulary->interface, tree->root), first_leaf);
@@ -236,7 +240,7 @@ static bool add_tree(Listing *listing, const Tree *tree, GError **error)
 
     listing->instance = tree->instance;
     Routine *decide = lower_probe(outline, PROBE_ACTION);
-    QuickProbe quick = quick_probe(vocabulary, decide);
+    QuickProbe quick = listing->avoids_branches ? quick_probe(vocabulary, decide) : (QuickProbe){0};
     decide = quick.single != NULL ? quick.single : decide;
     add(listing, "decide", SIGNATURE_DECIDE, decide,
         "The first action that a fresh tick would try.");
@@ -295,13 +299,14 @@ static bool has_main(const Behavior *behavior)
     return false;
 }
 
-static bool list_agent(const EmitJob *job, const Behavior *behavior, uint32_t memory_words,
+static bool list_agent(const EmitJob *job, const Behavior *behavior, Listing listing,
                        ModuleAgent *agent, GError **error)
 {
     Vocabulary *vocabulary = ARENA_NEW(job->arena, Vocabulary);
     *vocabulary = (Vocabulary){.arena = job->arena, .interface = behavior->interface};
     g_autoptr(GArray) exports = g_array_new(FALSE, FALSE, sizeof(Export));
-    Listing listing = {job->arena, vocabulary, exports, memory_words, EVERY_INSTANCE, NULL};
+    listing.vocabulary = vocabulary;
+    listing.exports = exports;
     add_interface(&listing);
     for (size_t i = 0; i < behavior->tree_count; i++) {
         const Tree *tree = behavior->trees[i];
@@ -317,7 +322,7 @@ static bool list_agent(const EmitJob *job, const Behavior *behavior, uint32_t me
     return true;
 }
 
-const Module *module_new(const EmitJob *job, GError **error)
+static const Module *make_module(const EmitJob *job, bool avoids_branches, GError **error)
 {
     const TreeFile *file = job->file;
     ModuleAgent *agents = ARENA_ARRAY(job->arena, ModuleAgent, file->behavior_count);
@@ -329,10 +334,13 @@ const Module *module_new(const EmitJob *job, GError **error)
         g_autofree char *name = g_filename_display_basename(file->source->path);
         module->source_name = arena_string(job->arena, name, strlen(name));
     }
+    Listing listing = {.arena = job->arena,
+                       .memory_words = module->memory_words,
+                       .avoids_branches = avoids_branches,
+                       .instance = EVERY_INSTANCE};
     for (int32_t i = 0; i < file->behavior_count; i++) {
         if (has_main(&file->behaviors[i]) &&
-            !list_agent(job, &file->behaviors[i], module->memory_words,
-                        &agents[module->agent_count++], error))
+            !list_agent(job, &file->behaviors[i], listing, &agents[module->agent_count++], error))
             return NULL;
     }
     if (module->agent_count > 0)
@@ -342,4 +350,14 @@ const Module *module_new(const EmitJob *job, GError **error)
               "'btqc build' learn one",
               file->source != NULL ? " in " : "", file->source != NULL ? file->source->path : "");
     return NULL;
+}
+
+const Module *module_new(const EmitJob *job, GError **error)
+{
+    return make_module(job, true, error);
+}
+
+const Module *module_new_with_branches(const EmitJob *job, GError **error)
+{
+    return make_module(job, false, error);
 }

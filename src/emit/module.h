@@ -29,8 +29,8 @@ typedef enum {
 typedef struct {
     /* In C it follows the agent's name and an underscore: "hp_is_low", "decide", "1_decide". */
     const char *name;
- const char *word; /* the same, without an instance's number */
- int32_t instance;   /* whose own tree it belongs to, or EVERY_INSTANCE */
+    const char *word;   /* the same, without an instance's number */
+    int32_t instance;   /* whose own tree it belongs to, or EVERY_INSTANCE */
     const char *origin; /* for a message: "the bucket 'low' of 'hp'" */
     const char *doc;    /* may be null, or have several lines */
     Signature signature;
@@ -64,6 +64,9 @@ typedef struct {
 
 /* Fails if the trees cannot ship, pass a limit or need more memory than the job allows. */
 const Module *module_new(const EmitJob *job, GError **error);
+
+/* The same for an interpreted language, in which a branch costs no more than any other step. */
+const Module *module_new_with_branches(const EmitJob *job, GError **error);
 
 /* For a language in which it follows no agent's name: "decide", "decide_1". */
 const char *export_numbered_name(Arena *arena, const Export *export);

@@ -6,8 +6,12 @@ source "$SOURCE_ROOT/tests/conformance/suite.sh"
 STRICT=(-Werror -Wall -Wextra -pedantic -Wconversion -Wsign-conversion -Wshadow -Wcast-qual
     -Wdouble-promotion -Wfloat-equal -Wundef -Wwrite-strings)
 
-make_cases 30
+make_cases 16
 compile_cases cases.c --emit c
+# The trees must reach each way of deciding, split routines and packed memory.
+for sign in by_state rules_allowed 'choice = ' _part_ ') << '; do
+    expect_text "$sign" cases.c
+done
 cc -std=c99 -I. -c "$CONFORMANCE/host.c"
 
 # conforms NAME COMPILER FLAG...

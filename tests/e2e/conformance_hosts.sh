@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 source "$SOURCE_ROOT/tests/conformance/suite.sh"
 
-make_cases 20
+make_cases 16
 cp "$CONFORMANCE"/host.{mjs,gd} .
 
 compile_cases cases.wasm

@@ -2,7 +2,7 @@
 source "$(dirname "$0")/common.sh"
 source "$SOURCE_ROOT/tests/conformance/suite.sh"
 
-make_cases 40
+make_cases 16
 compile_cases cases.o
 cc -std=c99 -I. -c "$CONFORMANCE/host.c"
 cc host.o cases.o -o with_object

@@ -221,14 +221,31 @@ static void put_interface(Author *author)
     }
 }
 
+static void put_rule_list(const Author *author)
+{
+    g_string_append(author->text, "selector {\n");
+    for (int32_t rule = between(author, 15, 70); rule > 0; rule--) {
+        put_form(
+            author,
+            "when B and B and B => |when B and B and B and B => |when angle ~ f and B and B => ",
+            1);
+        put_node(author, one_in(author, 8) ? 4 : 1);
+    }
+    g_string_append(author->text, "}\n");
+}
+
+/* Large trees and long lists are compiled in other ways, so even a short run has one of each. */
 static void put_agent(Author *author, int32_t number, RandomTrees trees)
 {
     author->flavor = trees.flavor;
+    bool is_large = trees.most_nodes == 0 && number % 25 == 1;
+    bool is_list = trees.most_nodes == 0 && number % 25 == 2;
     if (trees.flavor == TREES_MIXED)
-        author->flavor = (TreeFlavor)MIN(between(author, TREES_SYNTHESIZED, 6), TREES_EVERY_NODE);
-    int32_t most = trees.most_nodes;
-    if (most == 0)
-        most = one_in(author, 25) ? 400 : 30;
+        author->flavor = (TreeFlavor)MIN(
+            between(author, TREES_SYNTHESIZED, is_list ? TREES_RULES : 6), TREES_EVERY_NODE);
+    if (trees.flavor == TREES_MIXED && number % 50 == 1)
+        author->flavor = TREES_EVERY_NODE;
+    int32_t most = trees.most_nodes != 0 ? trees.most_nodes : 30;
     g_string_append_printf(author->text, "agent case%d {\n", number);
     put_interface(author);
     int32_t subtree_count = between(author, 0, 2);
@@ -239,7 +256,10 @@ static void put_agent(Author *author, int32_t number, RandomTrees trees)
         g_string_append(author->text, "}\n");
     }
     g_string_append(author->text, "tree main {\n");
-    put_node(author, between(author, (most + 3) / 4, most));
+    if (is_list)
+        put_rule_list(author);
+    else
+        put_node(author, is_large ? 400 : between(author, (most + 3) / 4, most));
     g_string_append(author->text, "}\n}\n");
 }
 
