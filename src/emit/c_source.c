@@ -11,13 +11,6 @@
 #include "emit/printer.h"
 #include "emit/writers.h"
 
-
-
-/* What the code has been found to need. */
-typedef struct {
-    bool has_float_math;
-} Needs;
-
 static const char *private_name(const Printer *printer, const char *name)
 {
     return arena_printf(printer->arena, "btq_%s_%s", printer->interface->name, name);
@@ -32,7 +25,7 @@ static const char *float_text(Printer *printer, float value)
 {
     if (!isinf(value))
         return arena_printf(printer->arena, "%sf", number_float(value).text);
-    ((Needs *)printer->user)->has_float_math = true;
+
     return value > 0 ? "btq_infinity()" : "-btq_infinity()";
 }
 
@@ -113,8 +106,7 @@ static const char *term_text(Printer *printer, const Term *term)
     case TERM_INPUT:
         return arena_printf(arena, "in->%s",
                             c_field(arena, &interface->observations[term->number]));
-    case TERM_LOCAL:
-        return NULL;
+
     case TERM_SLOT:
         return slot_text(arena, term->slot);
     case TERM_TABLE:
@@ -125,19 +117,9 @@ static const char *term_text(Printer *printer, const Term *term)
     case TERM_RUN:
         return arena_printf(arena, "(int32_t)host->run(host->user, (%s_action)%s)", interface->name,
                             print_operand(printer, term->operands[0]));
-    default: {
-        const char *pattern = operator_pattern(term);
-        if (pattern == NULL)
-            return NULL;
-        ((Needs *)printer->user)->has_float_math |= g_str_has_prefix(pattern, "btq_");
-        return print_pattern(printer, pattern, term);
+    default:
+        return NULL;
     }
-    }
-}
-
-static Phrase c_term(Printer *printer, const Term *term)
-{
-    return (Phrase){term_text(printer, term), BINDS_TIGHTLY};
 }
 
 static void write_store(Printer *printer, const Slot *slot, const Term *term)
@@ -170,7 +152,9 @@ static void c_step(Printer *printer, const Step *step)
     }
 }
 
-static const Dialect C_DIALECT = {BRACED_SYNTAX, .once_line = "do {", .after_once = "} while (0);", .term = c_term, .step = c_step};
+static const Dialect C_DIALECT = {
+    BRACED_SYNTAX,     .once_line = "do {",         .after_once = "} while (0);",
+    .text = term_text, .pattern = operator_pattern, .step = c_step};
 
 static void write_table(Printer *printer, const Table *table)
 {
@@ -192,10 +176,12 @@ static void write_routine(Printer *printer, const Routine *routine)
     const char *const contexts[] = {
         arena_printf(arena, "%s%s%s_memory *memory", routine->only_clears ? "volatile " : "",
                      (routine->uses & CHANGES_MEMORY) != 0 ? "" : "const ", agent),
-        arena_printf(arena, "const %s_inputs *in", agent), arena_printf(arena, "const %s_host *host", agent)};
+        arena_printf(arena, "const %s_inputs *in", agent),
+        arena_printf(arena, "const %s_host *host", agent)};
     const char **own = ARENA_ARRAY(arena, const char *, routine->local_count);
     for (const Local *local = routine->locals; local != NULL; local = local->next)
-        own[local->place] = arena_printf(arena, "%s %s", c_type(local->type), print_local(arena, local));
+        own[local->place] =
+            arena_printf(arena, "%s %s", c_type(local->type), print_local(arena, local));
     const char *list = print_list(arena, routine, contexts, own);
     writer_gap(printer->writer);
     writer_line(printer->writer, "static %s%s %s(%s)",
@@ -204,7 +190,8 @@ static void write_routine(Printer *printer, const Routine *routine)
     writer_open(printer->writer, "{");
     for (const Local *local = routine->locals; local != NULL; local = local->next) {
         if (local->place >= routine->parameter_count)
-            writer_line(printer->writer, "%s = %s;", own[local->place], local->type == TYPE_BOOL ? "false" : "0");
+            writer_line(printer->writer, "%s = %s;", own[local->place],
+                        local->type == TYPE_BOOL ? "false" : "0");
         else if (!local->is_read)
             writer_line(printer->writer, "(void)%s;", print_local(arena, local));
     }
@@ -314,18 +301,20 @@ bool emit_c(const EmitJob *job, GError **error)
     if (module == NULL || !c_check_names(job->arena, module, error))
         return false;
     Writer code = writer_new("    ");
-    Needs needs = {0};
-    Printer printer = {.dialect = &C_DIALECT, .arena = job->arena, .writer = &code, .user = &needs};
+
+    Printer printer = {.dialect = &C_DIALECT, .arena = job->arena, .writer = &code};
     for (size_t i = 0; i < module->agent_count; i++)
         write_agent(&printer, &module->agents[i]);
     g_autofree char *definitions = writer_finish(&code);
 
+    bool has_float_math = g_regex_match_simple(
+        "btq_(product|infinity|equal|floor_quotient|square_root)\\(", definitions, G_REGEX_RAW, 0);
     Writer head = writer_new("    ");
     writer_c_comment(&head, print_notice(job->arena, module->source_name));
     c_write_declarations(&head, job->arena, module);
     g_autofree char *declarations = writer_finish(&head);
-    g_autofree char *text =
-        g_strconcat(declarations, "\n", needs.has_float_math ? embedded_pieces[PIECE_FLOAT_MATH].text : "",
-                    needs.has_float_math ? "\n" : "", definitions, NULL);
+    g_autofree char *text = g_strconcat(
+        declarations, "\n", has_float_math ? embedded_pieces[PIECE_FLOAT_MATH].text : "",
+        has_float_math ? "\n" : "", definitions, NULL);
     return file_write(job->path, text, strlen(text), error) && c_write_header(job, module, error);
 }

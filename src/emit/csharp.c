@@ -1,5 +1,5 @@
-/* A module as pure C#: a static class for each agent, whose memory and inputs are structs, so that a
- * tick allocates nothing. It keeps to C# 4 and safe code, which every Unity and Godot accepts. */
+/* A module as pure C#: a static class for each agent, whose memory and inputs are structs, so that
+ * a tick allocates nothing. It keeps to C# 4 and safe code, which every Unity and Godot accepts. */
 #include <math.h>
 #include <string.h>
 
@@ -11,7 +11,8 @@
 
 /* Names are capitalized, so none is a keyword; these are taken in the class or by every struct. */
 static const char TAKEN_BY_CLASS[] =
-    " Action Status Inputs Columns Memory IHost System Decide DecideMany Tick Abort Elapse Seed Leaf"
+    " Action Status Inputs Columns Memory IHost System Decide DecideMany Tick Abort Elapse Seed "
+    "Leaf"
     " Equals ReferenceEquals GetHashCode GetType ToString MemberwiseClone Finalize ";
 static const char TAKEN_BY_STRUCT[] =
     " Inputs Columns Equals ReferenceEquals GetHashCode GetType ToString MemberwiseClone Finalize ";
@@ -61,21 +62,24 @@ static const char *constant_text(const Printer *printer, const Term *term)
     if (term->meaning == MEANS_STATUS)
         return arena_printf(arena, "(int)Status.%s", statuses[value.integer]);
     if (term->meaning == MEANS_ACTION)
-        return arena_printf(arena, "(int)Action.%s", action_name(arena, printer->interface, value.integer));
+        return arena_printf(arena, "(int)Action.%s",
+                            action_name(arena, printer->interface, value.integer));
     return arena_printf(arena, "%d", value.integer);
 }
 
 static const char *call_text(Arena *arena, const Routine *routine, const char *const *arguments)
 {
-    return arena_printf(arena, "_%s(%s)", routine->name, print_list(arena, routine, CONTEXTS, arguments));
+    return arena_printf(arena, "_%s(%s)", routine->name,
+                        print_list(arena, routine, CONTEXTS, arguments));
 }
 
 /* A runtime may keep a float more precisely than binary32, until it is cast. */
 static const char *operator_pattern(const Term *term)
 {
-    static const char *const wrapping[] = {"unchecked($1 + $2)", "unchecked($1 - $2)", "unchecked($1 * $2)"};
-    static const char *const rounding[] = {"(float)($1 + $2)", "(float)($1 - $2)", "(float)($1 * $2)",
-                                           "(float)($1 / $2)"};
+    static const char *const wrapping[] = {"unchecked($1 + $2)", "unchecked($1 - $2)",
+                                           "unchecked($1 * $2)"};
+    static const char *const rounding[] = {"(float)($1 + $2)", "(float)($1 - $2)",
+                                           "(float)($1 * $2)", "(float)($1 / $2)"};
     if (term->may_wrap)
         return wrapping[term->kind - TERM_ADD];
     if (term->type == TYPE_FLOAT && term->kind >= TERM_ADD && term->kind <= TERM_DIVIDE)
@@ -115,17 +119,13 @@ static const char *term_text(Printer *printer, const Term *term)
         return arena_printf(arena, "((memory.Word%u >> %u) & 0x%X)", term->slot->word,
                             term->slot->shift, slot_mask(term->slot));
     case TERM_TABLE:
-        return arena_printf(arena, "_%s[%s]", term->table->name, print_term(printer, term->operands[0]));
+        return arena_printf(arena, "_%s[%s]", term->table->name,
+                            print_term(printer, term->operands[0]));
     case TERM_CALL:
         return call_text(arena, term->routine, print_arguments(printer, term));
     default:
-        return operator_pattern(term) != NULL ? print_pattern(printer, operator_pattern(term), term) : NULL;
+        return NULL;
     }
-}
-
-static Phrase csharp_term(Printer *printer, const Term *term)
-{
-    return (Phrase){term_text(printer, term), BINDS_TIGHTLY};
 }
 
 static void csharp_step(Printer *printer, const Step *step)
@@ -141,13 +141,15 @@ static void csharp_step(Printer *printer, const Step *step)
     else if (slot->bits == 32)
         writer_line(writer, "memory.Word%u = %s;", slot->word, print_term(printer, step->term));
     else
-        writer_line(writer, "memory.Word%u = (memory.Word%u & ~(0x%X << %u)) | (%s << %u);", slot->word,
-                    slot->word, slot_mask(slot), slot->shift, print_operand(printer, step->term), slot->shift);
+        writer_line(writer, "memory.Word%u = (memory.Word%u & ~(0x%X << %u)) | (%s << %u);",
+                    slot->word, slot->word, slot_mask(slot), slot->shift,
+                    print_operand(printer, step->term), slot->shift);
 }
 
 /* A compiler warns of a `while (false)` that is never reached. */
-static const Dialect CSHARP_DIALECT = {BRACED_SYNTAX, .once_line = "for (;;) {", .once_last = "break;", .after_once = "}",
-                                       .term = csharp_term, .step = csharp_step};
+static const Dialect CSHARP_DIALECT = {
+    BRACED_SYNTAX,     .once_line = "for (;;) {",   .once_last = "break;", .after_once = "}",
+    .text = term_text, .pattern = operator_pattern, .step = csharp_step};
 
 static void write_doc(Writer *writer, const char *text)
 {
@@ -183,7 +185,8 @@ static void write_enumeration(Class *class, const Observation *observation)
         if (other->type == TYPE_ENUM && strcmp(other->enumeration->name, enumeration->name) == 0)
             return;
     }
-    const char *name = member(class, "", field_type(class->arena, observation), "enum", enumeration->name);
+    const char *name =
+        member(class, "", field_type(class->arena, observation), "enum", enumeration->name);
     const char *scope = arena_printf(class->arena, "%s.", name);
     writer_gap(class->writer);
     write_doc(class->writer, enumeration->doc);
@@ -201,7 +204,8 @@ static void write_actions(Class *class)
     writer_line(class->writer, "public enum Status { Success, Failure, Running }");
     writer_gap(class->writer);
     writer_open(class->writer, "public enum Action {");
-    writer_line(class->writer, "%s = -1,", member(class, "Action.", "NoAction", "name", "NoAction"));
+    writer_line(class->writer, "%s = -1,",
+                member(class, "Action.", "NoAction", "name", "NoAction"));
     for (int32_t i = 0; i < interface->action_count; i++) {
         write_doc(class->writer, interface->actions[i].doc);
         writer_line(class->writer, "%s,",
@@ -220,9 +224,11 @@ static void write_inputs(Class *class, bool is_columns)
     for (int32_t i = 0; i < class->interface->observation_count; i++) {
         const Observation *observation = &class->interface->observations[i];
         write_doc(class->writer, is_columns ? NULL : observation->doc);
-        writer_line(class->writer, "public %s%s %s;", field_type(class->arena, observation), is_columns ? "[]" : "",
-                    member(class, is_columns ? "Columns." : "Inputs.", field_name(class->arena, observation),
-                           "observation", observation->name));
+        writer_line(class->writer, "public %s%s %s;", field_type(class->arena, observation),
+                    is_columns ? "[]" : "",
+                    member(class, is_columns ? "Columns." : "Inputs.",
+                           field_name(class->arena, observation), "observation",
+                           observation->name));
     }
     writer_close(class->writer, "}");
 }
@@ -237,8 +243,9 @@ static void write_host(Writer *writer, uint32_t memory_words)
     writer_line(writer, "void Halt(Action action);");
     writer_close(writer, "}");
     writer_gap(writer);
-    write_doc(writer, "One for each agent in the game: all zero to start. Copy it to save the game.\n"
-                      "Under a tree that did not write it, it starts afresh.");
+    write_doc(writer,
+              "One for each agent in the game: all zero to start. Copy it to save the game.\n"
+              "Under a tree that did not write it, it starts afresh.");
     writer_line(writer, "[System.Serializable]");
     writer_open(writer, "public struct Memory {");
     for (uint32_t word = 0; word < memory_words; word++)
@@ -248,7 +255,9 @@ static void write_host(Writer *writer, uint32_t memory_words)
 
 static void write_decide_many(Class *class, const Routine *routine, const char *call)
 {
-    writer_line(class->writer, "%s", (routine->uses & USES_INPUTS) != 0 ? "Inputs inputs = new Inputs();" : "// It reads no input.");
+    writer_line(class->writer, "%s",
+                (routine->uses & USES_INPUTS) != 0 ? "Inputs inputs = new Inputs();"
+                                                   : "// It reads no input.");
     writer_open(class->writer, "for (int i = 0; i < count; i++) {");
     for (int32_t i = 0; i < class->interface->observation_count; i++) {
         const char *field = field_name(class->arena, &class->interface->observations[i]);
@@ -283,13 +292,17 @@ static void write_export(Class *class, const Export *export)
     const char *name = named(arena, export_numbered_name(arena, export));
     name_scope_add(&class->names, name, export->origin);
     const char *parameter = export->parameter != NULL ? export->parameter : "";
-    const char *argument = arena_printf(arena, export->signature == SIGNATURE_UPDATE ? "unchecked((int)%s)"
-                                        : export->signature == SIGNATURE_ACTION_TEXT ? "(int)%s" : "%s", parameter);
+    const char *argument = arena_printf(arena,
+                                        export->signature == SIGNATURE_UPDATE ? "unchecked((int)%s)"
+                                        : export->signature == SIGNATURE_ACTION_TEXT ? "(int)%s"
+                                                                                     : "%s",
+                                        parameter);
     const char *call = routine->is_one_term ? print_term(class->printer, routine->body.first->term)
                                             : call_text(arena, routine, &argument);
     writer_gap(writer);
     write_doc(writer, export->doc);
-    writer_open(writer, "public static %s %s(%s%s) {", result, name, signatures[export->signature][1], parameter);
+    writer_open(writer, "public static %s %s(%s%s) {", result, name,
+                signatures[export->signature][1], parameter);
     if (export->signature == SIGNATURE_DECIDE_MANY)
         write_decide_many(class, routine, call);
     else if (export->texts != NULL)
@@ -313,13 +326,15 @@ static void write_routine(Printer *printer, const Routine *routine)
     Arena *arena = printer->arena;
     const char **own = ARENA_ARRAY(arena, const char *, routine->local_count);
     for (const Local *local = routine->locals; local != NULL; local = local->next)
-        own[local->place] = arena_printf(arena, "%s %s", print_type(local->type), print_local(arena, local));
+        own[local->place] =
+            arena_printf(arena, "%s %s", print_type(local->type), print_local(arena, local));
     writer_gap(printer->writer);
     writer_open(printer->writer, "static %s _%s(%s) {", print_type(routine->type), routine->name,
                 print_list(arena, routine, contexts, own));
     for (const Local *local = routine->locals; local != NULL; local = local->next) {
         if (local->place >= routine->parameter_count)
-            writer_line(printer->writer, "%s = %s;", own[local->place], local->type == TYPE_BOOL ? "false" : "0");
+            writer_line(printer->writer, "%s = %s;", own[local->place],
+                        local->type == TYPE_BOOL ? "false" : "0");
     }
     print_steps(printer, &routine->body);
     writer_close(printer->writer, "}");
@@ -343,7 +358,8 @@ static bool write_class(Printer *printer, const ModuleAgent *agent, const char *
     Class class = {printer, printer->writer, printer->arena, interface, name_scope_new("C#")};
     writer_gap(class.writer);
     write_doc(class.writer, interface->doc);
-    writer_open(class.writer, "public static class %s {", member(&class, "", name, "agent", interface->name));
+    writer_open(class.writer, "public static class %s {",
+                member(&class, "", name, "agent", interface->name));
     write_actions(&class);
     for (int32_t i = 0; i < interface->observation_count; i++) {
         if (interface->observations[i].type == TYPE_ENUM)
@@ -368,11 +384,13 @@ static bool open_namespace(Printer *printer, const char *name, GError **error)
 {
     if (!g_regex_match_simple("\\A[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*\\z", name, G_REGEX_RAW, 0))
         return error_set(error, ERROR_USAGE,
-                         "--namespace takes names with dots between, such as Game.AI, not '%s'", name);
+                         "--namespace takes names with dots between, such as Game.AI, not '%s'",
+                         name);
     g_auto(GStrv) words = g_strsplit(name, ".", -1);
     g_autoptr(GString) escaped = g_string_new(NULL);
     for (char **word = words; *word != NULL; word++)
-        g_string_append_printf(escaped, "%s%s", word == words ? "" : ".", name_escape(printer->arena, *word, KEYWORDS));
+        g_string_append_printf(escaped, "%s%s", word == words ? "" : ".",
+                               name_escape(printer->arena, *word, KEYWORDS));
     writer_gap(printer->writer);
     writer_open(printer->writer, "namespace %s {", escaped->str);
     return true;

@@ -109,14 +109,8 @@ static const char *term_text(Printer *printer, const Term *term)
     case TERM_CALL:
         return call_text(arena, term->routine, print_arguments(printer, term));
     default:
-        return operator_pattern(term) != NULL ? print_pattern(printer, operator_pattern(term), term)
-                                              : NULL;
+        return NULL;
     }
-}
-
-static Phrase gdscript_term(Printer *printer, const Term *term)
-{
-    return (Phrase){term_text(printer, term), BINDS_TIGHTLY};
 }
 
 static void gdscript_step(Printer *printer, const Step *step)
@@ -148,7 +142,8 @@ static const Dialect GDSCRIPT_DIALECT = {.negation = "not $1",
                                          .loop_line = "while true:",
                                          .nothing = "pass",
                                          .terminator = "",
-                                         .term = gdscript_term,
+                                         .text = term_text,
+                                         .pattern = operator_pattern,
                                          .step = gdscript_step};
 
 static void write_constants(Printer *printer, NameScope *names)

@@ -5,6 +5,12 @@
 
 enum { ENTRIES_WIDTH = 76 };
 
+/* A term as text. */
+typedef struct {
+    const char *text;
+    enum { BINDS_TIGHTLY, BINDS_AS_COMPARISON, BINDS_LOOSELY } binding;
+} Phrase;
+
 static Phrase phrase_of(Printer *printer, const Term *term);
 
 const char *print_local(Arena *arena, const Local *local)
@@ -92,9 +98,11 @@ static Phrase phrase_of(Printer *printer, const Term *term)
         [TERM_ADD] = "$1 + $2",    [TERM_SUBTRACT] = "$1 - $2", [TERM_MULTIPLY] = "$1 * $2",
         [TERM_DIVIDE] = "$1 / $2", [TERM_BIT_AND] = "$1 & $2",  [TERM_BIT_XOR] = "$1 ^ $2"};
     const Dialect *dialect = printer->dialect;
-    Phrase own = dialect->term(printer, term);
-    if (own.text != NULL)
-        return own;
+    const char *pattern = term->operand_count > 0 ? dialect->pattern(term) : NULL;
+    const char *own =
+        pattern != NULL ? print_pattern(printer, pattern, term) : dialect->text(printer, term);
+    if (own != NULL)
+        return (Phrase){own, BINDS_TIGHTLY};
     switch (term->kind) {
     case TERM_LOCAL:
         return (Phrase){print_local(printer->arena, term->local), BINDS_TIGHTLY};
@@ -152,7 +160,8 @@ void print_steps(Printer *printer, const Steps *steps)
     for (const Step *step = steps->first; step != NULL; step = step->next) {
         switch (step->kind) {
         case STEP_SET_LOCAL:
-            writer_line(printer->writer, "%s = %s%s", print_term(printer, term_local(printer->arena, step->local)),
+            writer_line(printer->writer, "%s = %s%s",
+                        print_term(printer, term_local(printer->arena, step->local)),
                         print_term(printer, step->term), dialect->terminator);
             break;
         case STEP_IF:
@@ -217,7 +226,11 @@ void print_entries(Printer *printer, const Table *table)
 
 const char *print_type(TypeKind type)
 {
-    static const char *const names[] = {[TYPE_VOID] = "void", [TYPE_BOOL] = "bool", [TYPE_INT] = "int", [TYPE_ENUM] = "int", [TYPE_FLOAT] = "float"};
+    static const char *const names[] = {[TYPE_VOID] = "void",
+                                        [TYPE_BOOL] = "bool",
+                                        [TYPE_INT] = "int",
+                                        [TYPE_ENUM] = "int",
+                                        [TYPE_FLOAT] = "float"};
     return names[type];
 }
 
@@ -230,7 +243,8 @@ bool print_classes(Printer *printer, const Module *module, const char *language,
     for (size_t i = 0; is_written && i < module->agent_count; i++) {
         printer->interface = module->agents[i].interface;
         const char *agent = printer->interface->name;
-        const char *name = name_escape(arena, arena_printf(arena, "%sTree", name_in_camel_case(arena, agent, true)), taken);
+        const char *name = name_escape(
+            arena, arena_printf(arena, "%sTree", name_in_camel_case(arena, agent, true)), taken);
         name_scope_add(&classes, name, arena_printf(arena, "the agent '%s'", agent));
         is_written = write(printer, &module->agents[i], name, module->memory_words, error);
     }
@@ -240,7 +254,8 @@ bool print_classes(Printer *printer, const Module *module, const char *language,
 /* C# and JavaScript end a line at more characters than '\n', and Godot refuses unseen ones. */
 static bool is_plain(gunichar letter)
 {
-    return letter > 0xFFFF || (g_unichar_isprint(letter) && (letter == ' ' || !g_unichar_isspace(letter)));
+    return letter > 0xFFFF ||
+           (g_unichar_isprint(letter) && (letter == ' ' || !g_unichar_isspace(letter)));
 }
 
 void print_comment(Writer *writer, const char *mark, const char *text)
@@ -281,5 +296,6 @@ const char *print_string(Arena *arena, const char *text)
 const char *print_notice(Arena *arena, const char *source_name)
 {
     return arena_printf(arena, "Written by btqc%s%s. Edit the tree, not this file.",
-                        source_name != NULL ? " from " : "", source_name != NULL ? source_name : "");
+                        source_name != NULL ? " from " : "",
+                        source_name != NULL ? source_name : "");
 }

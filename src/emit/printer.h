@@ -8,12 +8,6 @@
 
 typedef struct Printer Printer;
 
-/* A term as text. */
-typedef struct {
-    const char *text;
-    enum { BINDS_TIGHTLY, BINDS_AS_COMPARISON, BINDS_LOOSELY } binding;
-} Phrase;
-
 /* The patterns are those of print_pattern. */
 typedef struct {
     const char *negation;    /* "!$1" */
@@ -26,28 +20,29 @@ typedef struct {
     const char *once_last;              /* a last step in the body, or null */
     const char *loop_line;
     const char *closing;    /* "}", or null where a block has no closing line */
-    const char *nothing; /* a step for a body that has none, or null */
- const char *terminator; /* ";" */
+    const char *nothing;    /* a step for a body that has none, or null */
+    const char *terminator; /* ";" */
 
-    /* Gives a null text to leave a term to the printer, which knows locals, TERM_WITHIN to
-     * TERM_DIVIDE, TERM_BIT_AND and TERM_BIT_XOR in their usual forms. */
-    Phrase (*term)(Printer *printer, const Term *term);
+    /* Both give what needs no parentheses, or null. A term for which neither has anything is left
+     * to the printer, which knows locals, TERM_WITHIN to TERM_DIVIDE, TERM_BIT_AND and TERM_BIT_XOR
+     * in their usual forms. */
+    const char *(*text)(Printer *printer, const Term *term);
+    const char *(*pattern)(const Term *term);
     /* Writes a STEP_SET_SLOT, a STEP_DO, a STEP_HALT or a STEP_COMMENT. */
     void (*step)(Printer *printer, const Step *step);
 } Dialect;
 
 /* The part of a Dialect that C and C# share. */
-#define BRACED_SYNTAX \
-    .negation = "!$1", .conjunction = " && ", .disjunction = " || ", .choice = "$1 ? $2 : $3", \
-    .if_line = "if (#1) {", .else_line = "} else {",  .loop_line = "for (;;) {", \
-    .closing = "}", .terminator = ";"
+#define BRACED_SYNTAX                                                                              \
+    .negation = "!$1", .conjunction = " && ", .disjunction = " || ", .choice = "$1 ? $2 : $3",     \
+    .if_line = "if (#1) {", .else_line = "} else {", .loop_line = "for (;;) {", .closing = "}",    \
+    .terminator = ";"
 
 struct Printer {
     const Dialect *dialect;
     Arena *arena;
     Writer *writer;
     const Interface *interface;
-    void *user;
 };
 
 const char *print_local(Arena *arena, const Local *local);
