@@ -51,4 +51,5 @@ include tests/local.am
 .PHONY: lint
 lint: $(BUILT_SOURCES) config.h
 	@cd $(srcdir) && CC='$(CC)' bash .ci/lint -std=c11 $(LIBRARY_CPPFLAGS) $(CRITERION_CFLAGS) \
-	  -Isrc -Iruntime -Itests/unit -I'$(abs_builddir)' -isystem '$(abs_builddir)/grammar'
+	  $(MPI_CFLAGS) -Isrc -Iruntime -Itests/unit -I'$(abs_builddir)' \
+	  -isystem '$(abs_builddir)/grammar'

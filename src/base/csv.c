@@ -26,8 +26,10 @@ struct CsvReader {
     char *row;        /* the fields, each followed by a zero */
     uint32_t *starts; /* where each field starts in `row`, and then where the next would */
     int field_count;
-    int filled_count;  /* the fields up to the last that is not empty */
-    char decimal_mark; /* zero until a number shows it */
+    int filled_count;   /* the fields up to the last that is not empty */
+    char decimal_mark;  /* zero until a number shows it */
+    char doubtful_mark; /* seen before that, in a number such as 1,234 */
+    GError *doubt; /* about the first such number; raised at the end if the mark is still unknown */
 };
 
 bool csv_reader_fail(const CsvReader *reader, int column, GError **error, const char *format, ...)
@@ -229,6 +231,7 @@ void csv_reader_close(CsvReader *reader)
     g_free(reader->row);
     g_free(reader->starts);
     g_ptr_array_unref(reader->names);
+    g_clear_error(&reader->doubt);
     g_free(reader->path);
     g_free(reader);
 }
@@ -278,8 +281,11 @@ static bool repeats_header(const CsvReader *reader)
 bool csv_reader_next(CsvReader *reader, GError **error)
 {
     do {
-        if (!read_row(reader, error))
-            return false;
+        if (read_row(reader, error))
+            continue;
+        if (*error == NULL && reader->decimal_mark == '\0')
+            *error = g_steal_pointer(&reader->doubt);
+        return false;
     } while (reader->filled_count == 0 || repeats_header(reader));
     if (reader->filled_count > csv_reader_column_count(reader))
         return csv_reader_fail(reader, reader->filled_count - 1, error,
@@ -341,21 +347,30 @@ static bool could_group_thousands(const char *text, const char *mark)
            strspn(mark + 1, "0123456789") == 3;
 }
 
-/* A file keeps to one decimal mark; the other can only be parting thousands. */
-static bool check_decimal_mark(CsvReader *reader, int column, const char *mark, GError **error)
+static bool refuse_mark(const CsvReader *reader, int column, GError **error)
 {
-    const char *text = csv_reader_text(reader, column);
-    if (*mark == reader->decimal_mark)
-        return true;
-    bool is_unusual = *mark == ',' && csv_get_delim(&reader->parser) != ';';
-    if (reader->decimal_mark == '\0' && !(is_unusual && could_group_thousands(text, mark))) {
-        reader->decimal_mark = *mark;
-        return true;
-    }
     return csv_reader_fail(reader, column, error,
                            "'%s' can be read in two ways; write all numbers with one decimal mark "
                            "and no thousands separator",
-                           text);
+                           csv_reader_text(reader, column));
+}
+
+/* A file keeps to one decimal mark, so the other can only be parting thousands. Commas go with
+ * semicolons, and points with the other separators; any other pairing needs a number to prove it.
+ */
+static bool check_decimal_mark(CsvReader *reader, int column, const char *mark, GError **error)
+{
+    char known = reader->decimal_mark != '\0' ? reader->decimal_mark : reader->doubtful_mark;
+    if (known != '\0' && *mark != known)
+        return refuse_mark(reader, column, error);
+    bool is_usual = (*mark == ',') == (csv_get_delim(&reader->parser) == ';');
+    if (is_usual || !could_group_thousands(csv_reader_text(reader, column), mark)) {
+        reader->decimal_mark = *mark;
+    } else if (known == '\0') {
+        reader->doubtful_mark = *mark;
+        refuse_mark(reader, column, &reader->doubt);
+    }
+    return true;
 }
 
 bool csv_reader_number(CsvReader *reader, int column, double *value, GError **error)

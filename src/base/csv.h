@@ -34,7 +34,8 @@ size_t csv_reader_line(const CsvReader *reader);
  * CSV_NO_COLUMN, and where the row stops short. */
 const char *csv_reader_text(const CsvReader *reader, int column);
 
-/* A decimal number, `inf` or `nan`. One that could be read in two ways is refused. */
+/* A decimal number, `inf` or `nan`. One that could be read in two ways is refused: here, or by
+ * the last csv_reader_next if no later number settles it. */
 bool csv_reader_number(CsvReader *reader, int column, double *value, GError **error);
 
 /* true, yes or 1; false, no or 0; in any letter case. */

@@ -31,10 +31,11 @@ static bool wants_color(FILE *stream)
 
 bool color_write(const char *text, FILE *stream)
 {
-    if (!wants_color(stream) || *text == '{')
-        return fputs(text, stream) != EOF;
     g_autofree char *painted = g_strdup(text);
-    for (size_t rule = 0; rule < G_N_ELEMENTS(RULES); rule++) {
+    /* A message may quote a file, which must not be able to drive the terminal. */
+    g_strdelimit(painted, "\033\r\b\a", '?');
+    bool is_painted = wants_color(stream) && *text != '{';
+    for (size_t rule = 0; is_painted && rule < G_N_ELEMENTS(RULES); rule++) {
         g_autoptr(GRegex) regex =
             g_regex_new(RULES[rule].pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
         g_autofree char *paint = g_strdup_printf("\033[%sm\\1\033[0m", RULES[rule].style);

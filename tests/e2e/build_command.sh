@@ -1,6 +1,5 @@
 # btqc build, and synthesize and compile, which are its parts: what they write, and what they keep.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
-export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 btqc build coin.btq -o a/b >text 2>said

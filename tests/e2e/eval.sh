@@ -1,6 +1,5 @@
 # btqc eval: its figures against worked answers, who sits where, and the log.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
-export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 # Ten fair calls have mean 5 and deviation sqrt(2.5), so 10,000 episodes give 1.96 * 0.0158.

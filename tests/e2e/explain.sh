@@ -103,6 +103,7 @@ if command -v script >/dev/null; then
     expect_text ': error: ' screen
 fi
 expect_error 1 ': error: ' btqc check bad.btq
+expect_error 1 "not '?[2J'" btqc explain guard.bt armed=$'\033[2J'
 expect_error 1 "${ESCAPE}error:" env NO_COLOR= CLICOLOR_FORCE=1 "$BTQC" check bad.btq
 
 # What init prints to do next works as it stands, whatever the name.

@@ -1,6 +1,5 @@
 # btqc train: its flags, Ctrl-C, the progress line, and the warning about rewards.
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
-export CFLAGS=-O0
 cp "$SOURCE_ROOT"/tests/e2e/specs/{coin,mine}.btq .
 
 btqc train coin.btq --steps 5000 >text 2>said
