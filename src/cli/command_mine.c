@@ -87,8 +87,7 @@ static NumberText percent(double share)
 static void describe_trade_offs(const Mining *mining, Report *report)
 {
     cJSON *list = cJSON_AddArrayToObject(report->json, "trade_off");
-    if (mining->trade_off_count > 0)
-        g_string_append(report->text, "Size up to  Accuracy on held-out episodes\n");
+    g_string_append(report->text, "Size up to  Accuracy on held-out episodes\n");
     for (size_t i = 0; i < mining->trade_off_count; i++) {
         const TradeOff *trade_off = &mining->trade_offs[i];
         g_string_append_printf(report->text, "%10zu  %s%s\n", trade_off->size,
@@ -180,7 +179,10 @@ static void describe_motifs(const Mining *mining, Report *report)
     for (size_t i = 0; i < reduction->motif_count; i++)
         describe_motif(&reduction->motifs[i], mining->behavior.interface, text,
                        json_append_object(motifs));
-    if (reduction->motif_count > 0)
+    size_t merged_nodes = reduction->motif_count > 0
+                              ? reduction->motifs[reduction->motif_count - 1].nodes
+                              : mining->initial_nodes;
+    if (reduction->joined_nodes != merged_nodes)
         g_string_append_printf(text, "%-18s %9s  episodes that begin alike share a branch\n",
                                "joined", number_grouped(reduction->joined_nodes).text);
     if (mining->measure.nodes != reduction->joined_nodes)

@@ -12,8 +12,8 @@ enum {
     WINDOW_LIMIT = 160,
     WINDOW_MARGIN = 6,
     NEAR_MISS = 3 * SCORE_UNIT / 2,
-    PATIENCE = 30, /* moves without a new best that end a stage */
-    MOVE_LIMIT = 300,
+    PATIENCE = 30, /* moves without a new best that end a stage, and two more for each column */
+    MOVE_LIMIT = 400,
     SHUFFLE_COUNT = 4,
     SHUFFLE_SEEDS = 6
 };
@@ -181,7 +181,8 @@ static void anneal_pattern(Search *search, Pattern *best)
     int64_t score = score_on_windows(search, &current, search->sites);
     int64_t best_score = score;
     double temperature = FIRST_TEMPERATURE;
-    for (int move = 0, idle = 0; move < MOVE_LIMIT && idle < PATIENCE && search->sites->len >= 2;
+    for (int move = 0, idle = 0;
+         move < MOVE_LIMIT && idle < PATIENCE + 2 * current.width && search->sites->len >= 2;
          move++, idle++, temperature *= COOLING) {
         Pattern next = current;
         pattern_fit(&next, search->corpus, search->sites);

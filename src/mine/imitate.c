@@ -13,6 +13,7 @@
 enum {
     FOLD_COUNT = 5,
     NO_FOLD = FOLD_COUNT,
+    LONE_MATCH_PARTS = 10,
     ENOUGH_ROWS = 500000,     /* episodes past so many rows would add time and little else */
     ENOUGH_HELD_ROWS = 10000, /* no more folds are run once so many rows have been scored */
     DEFAULT_SIZE_LIMIT = 1023,
@@ -249,8 +250,28 @@ static size_t next_size(size_t size)
     return size > 16 ? (size * 7 / 10 - 1) | 1 : size > 1 ? (size - 2) | 1 : 0;
 }
 
+/* With only one match, stretches of it stand in for matches. The rows are shared. */
+static const Replay *cut_into_matches(Arena *arena, const Replay *replay)
+{
+    Replay *cut = arena_copy(arena, replay, 1, sizeof *replay);
+    cut->match_count = LONE_MATCH_PARTS;
+    cut->episode_count = replay->episode_count * LONE_MATCH_PARTS;
+    cut->episodes = ARENA_ARRAY(arena, Stretch, cut->episode_count);
+    cut->matches = ARENA_ARRAY(arena, uint32_t, cut->episode_count);
+    for (size_t i = 0; i < cut->episode_count; i++) {
+        Stretch whole = replay->episodes[i / LONE_MATCH_PARTS];
+        uint32_t part = cut->matches[i] = i % LONE_MATCH_PARTS;
+        cut->episodes[i] =
+            (Stretch){whole.first + stretch_length(whole) * part / LONE_MATCH_PARTS,
+                      whole.first + stretch_length(whole) * (part + 1) / LONE_MATCH_PARTS};
+    }
+    return cut;
+}
+
 Imitation imitate(Arena *arena, const Replay *replay, int32_t depth, const SynthesisGoal *goal)
 {
+    if (replay->match_count == 1)
+        replay = cut_into_matches(arena, replay);
     Study study = {.arena = arena, .replay = replay, .goal = goal};
     for (size_t size = goal->max_size > 0 ? MIN(goal->max_size, SIZE_LIMIT) : DEFAULT_SIZE_LIMIT;
          size > 0; size = next_size(size))
@@ -262,14 +283,11 @@ Imitation imitate(Arena *arena, const Replay *replay, int32_t depth, const Synth
     View views[] = {
         view_new(&study, depth > 0 ? history_with_depth(arena, interface, 0) : interface),
         view_new(&study, interface)};
-    Pick pick = {views, 0};
     Imitation imitation = {0};
-    if (replay->match_count > 1) {
-        progress_show(goal->progress, "trying sizes on episodes that are held out");
-        validate(&study, views, depth > 0 ? 2 : 1);
-        pick = choose(&study, views, depth > 0 ? 2 : 1);
-        report_trade_offs(&study, pick, &imitation);
-    }
+    progress_show(goal->progress, "trying sizes on episodes that are held out");
+    validate(&study, views, depth > 0 ? 2 : 1);
+    Pick pick = choose(&study, views, depth > 0 ? 2 : 1);
+    report_trade_offs(&study, pick, &imitation);
     progress_show(goal->progress, "fitting the tree to all the episodes");
     fit_all(&study, pick, !goal->has_tolerance && accuracy(&study, pick) >= RULED_ACCURACY,
             &imitation.draft);

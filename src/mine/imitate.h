@@ -9,7 +9,7 @@
 typedef struct {
     const Interface *interface; /* the replay's, finely cut, and perhaps without its history */
     Draft draft;
-    /* By rising size: the accuracy on episodes that were held out. None if there is only one. */
+    /* By rising size: the accuracy on episodes that were held out. */
     const TradeOff *trade_offs;
     size_t trade_off_count;
 } Imitation;

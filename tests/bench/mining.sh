@@ -26,10 +26,10 @@ generate() {
         }'
 }
 
-# best_seconds COMMAND...: the least processor time of three runs.
+# best_seconds COMMAND...: the least processor time of three runs, or of as many as `runs` says.
 best_seconds() {
     local TIMEFORMAT='%U %S'
-    for _ in 1 2 3; do { time "$@" >said 2>/dev/null; } 2>&1; done |
+    for _ in $(seq "${runs:-3}"); do { time "$@" >said 2>/dev/null; } 2>&1; done |
         awk 'NR == 1 || $1 + $2 < best { best = $1 + $2 } END { print best }'
 }
 
@@ -64,8 +64,8 @@ if command -v glam2 >/dev/null; then
         }
         { printf "%s", letter[$column["action"]] >"sequences.fa" }
         END { print "" >"sequences.fa"; print "?" >"alphabet" }' "$log"
-    theirs=$(best_seconds glam2 -Q -r 1 -n 10000 -O glam2 alphabet sequences.fa)
-    grep -q '^Score' glam2/glam2.txt || fail "glam2 found nothing"
+    theirs=$(best_seconds glam2 -r 1 -n 10000 alphabet sequences.fa)
+    grep -q '^Score' said || fail "glam2 found nothing"
     awk -v ours="$first" -v theirs="$theirs" 'BEGIN {
         printf "first motif: %.2f s; glam2 -r 1 -n 10000: %.2f s; %.1fx\n", ours, theirs, theirs / ours }'
 else
@@ -76,7 +76,7 @@ generate 120 3 >short.csv
 generate 1200 3 >long.csv
 for method in motifs smallest; do
     short=$(best_seconds btqc mine short.csv -o short.bt --method $method)
-    long=$(best_seconds btqc mine long.csv -o long.bt --method $method)
+    long=$(runs=1 best_seconds btqc mine long.csv -o long.bt --method $method)
     awk -v method=$method -v short="$short" -v long="$long" 'BEGIN {
         printf "%s: ten times the log takes %.1f times as long (%.2f s, %.2f s)\n",
             method, long / short, short, long }'
