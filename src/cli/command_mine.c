@@ -144,8 +144,7 @@ static void describe_step(const MotifStep *step, const Interface *interface, cJS
     }
 }
 
-static void describe_motif(const Motif *motif, const Interface *interface, GString *text,
-                           cJSON *json)
+static void describe_motif(const Motif *motif, const Mining *mining, GString *text, cJSON *json)
 {
     g_string_append_printf(text, "%-10s %7s %9s  %s\n", motif->name,
                            number_grouped(motif->site_count).text,
@@ -156,9 +155,11 @@ static void describe_motif(const Motif *motif, const Interface *interface, GStri
     json_add_number(json, "threshold", motif->threshold);
     json_add_count(json, "nodes", motif->nodes);
     json_add_count(json, "lost", motif->lost);
+    json_add_number(json, "seconds",
+                    (double)(motif->merged_at - mining->started_at) / G_USEC_PER_SEC);
     cJSON *steps = cJSON_AddArrayToObject(json, "steps");
     for (size_t i = 0; i < motif->step_count; i++)
-        describe_step(&motif->steps[i], interface, json_append_object(steps));
+        describe_step(&motif->steps[i], mining->behavior.interface, json_append_object(steps));
     cJSON *sites = cJSON_AddArrayToObject(json, "sites");
     for (const MotifSite *site = motif->sites; site < motif->sites + motif->site_count; site++) {
         cJSON *item = json_append_object(sites);
@@ -177,8 +178,7 @@ static void describe_motifs(const Mining *mining, Report *report)
                            number_grouped(mining->initial_nodes).text);
     cJSON *motifs = cJSON_AddArrayToObject(report->json, "motifs");
     for (size_t i = 0; i < reduction->motif_count; i++)
-        describe_motif(&reduction->motifs[i], mining->behavior.interface, text,
-                       json_append_object(motifs));
+        describe_motif(&reduction->motifs[i], mining, text, json_append_object(motifs));
     size_t merged_nodes = reduction->motif_count > 0
                               ? reduction->motifs[reduction->motif_count - 1].nodes
                               : mining->initial_nodes;

@@ -161,7 +161,8 @@ bool mine(const Session *session, const MiningRequest *request, Mining *mining, 
 
     *mining = (Mining){.row_count = replay->row_count,
                        .episode_count = replay->episode_count,
-                       .initial_nodes = replay_node_count(replay)};
+                       .initial_nodes = replay_node_count(replay),
+                       .started_at = start};
     if (options->method == MINING_SMALLEST)
         mine_smallest(session->arena, replay, depth, &request->goal, mining);
     else if (!mine_motifs(session, request, replay, mining, error))

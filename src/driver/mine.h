@@ -22,7 +22,8 @@ typedef struct {
     TreeMeasure measure;
     size_t row_count, episode_count;
     size_t initial_nodes;
-    double seconds; /* without the test */
+    gint64 started_at; /* by g_get_monotonic_time */
+    double seconds;    /* without the test */
 
     Reduction reduction; /* for `motifs` */
 

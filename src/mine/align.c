@@ -5,11 +5,11 @@
 
 #include "mine/pattern.h"
 
-/* A slip is priced as if it came at one step in ten, which is LEAST_SHARE. A missing step is the
+/* A slip is priced as if it came about as often as LEAST_SHARE allows. A missing step is the
  * cheapest, so that a site never begins or ends with a wrong letter. */
 enum {
-    MISSING_SCORE = -21 * SCORE_UNIT / 10,
-    WRONG_SCORE = -23 * SCORE_UNIT / 10,
+    MISSING_SCORE = -2 * SCORE_UNIT,
+    WRONG_SCORE = -22 * SCORE_UNIT / 10,
     STRAY_SCORE = WRONG_SCORE,
     NEVER = -(1 << 24)
 };

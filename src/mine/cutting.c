@@ -105,7 +105,7 @@ const Interface *cutting_find_edges(Arena *arena, const Replay *replay, const bo
         induction_draft(induction, SIZE_MAX, &draft);
         coarser = interface;
         interface = refine(arena, replay, is_counted, coarser, &draft);
-        if (ballot_accuracy(&ballot, &draft) < SHARP_ACCURACY)
+        if (round > 0 && ballot_accuracy(&ballot, &draft) < SHARP_ACCURACY)
             break;
     }
     return interface;

@@ -10,11 +10,13 @@
 enum {
     STAGE_LIMIT = 8,
     WINDOW_LIMIT = 160,
+    LEAST_WINDOWS = 64,
+    WINDOW_COLUMNS = 1600, /* a wide pattern gets fewer windows */
     WINDOW_MARGIN = 6,
     NEAR_MISS = 3 * SCORE_UNIT / 2,
     PATIENCE = 30, /* moves without a new best that end a stage, and two more for each column */
     MOVE_LIMIT = 400,
-    SHUFFLE_COUNT = 4,
+    SHUFFLE_COUNT = 6,
     SHUFFLE_SEEDS = 6
 };
 
@@ -26,6 +28,10 @@ static const double LEAST_PROGRESS = 0.03;
 
 /* Odds of about 400 to 1, on top of whatever chance was seen to reach. */
 static const double THRESHOLD_MARGIN = 6;
+static const double THRESHOLD_FACTOR = 1.5;
+
+/* A score so many times the threshold needs no further shuffle. */
+static const double BEYOND_DOUBT = 50;
 
 typedef struct {
     Aligner *aligner;
@@ -183,7 +189,8 @@ static void anneal_pattern(Search *search, Pattern *best)
     double temperature = FIRST_TEMPERATURE;
     for (int move = 0, idle = 0;
          move < MOVE_LIMIT && idle < PATIENCE + 2 * current.width && search->sites->len >= 2;
-         move++, idle++, temperature *= COOLING) {
+         move++, idle++) {
+        temperature *= COOLING;
         Pattern next = current;
         pattern_fit(&next, search->corpus, search->sites);
         change_shape(search, &next);
@@ -226,11 +233,11 @@ static void drop_idle_columns(const Search *search, Pattern *pattern)
 }
 
 /* Windows around an even sample of `sites`, within the searched stretches. */
-static void draw_windows(Search *search, const GArray *sites)
+static void draw_windows(Search *search, const GArray *sites, int32_t width)
 {
     const Stretch *stretch = &g_array_index(search->corpus->searched, Stretch, 0);
     g_array_set_size(search->windows, 0);
-    size_t wanted = WINDOW_LIMIT;
+    size_t wanted = (size_t)CLAMP(WINDOW_COLUMNS / width, LEAST_WINDOWS, WINDOW_LIMIT);
     for (guint i = 0; i < sites->len; i++) {
         if (draw(search, sites->len - i) >= wanted)
             continue;
@@ -269,7 +276,7 @@ static double survey(Search *search, Pattern *pattern, uint32_t least_count)
     }
     if (count < least_count)
         return -INFINITY;
-    draw_windows(search, search->sites);
+    draw_windows(search, search->sites, pattern->width);
     double rarity = exact_log((count + outside) / count);
     pattern->site_price = MAX((int32_t)(rarity * SCORE_UNIT), 1);
     return (double)total / SCORE_UNIT - count * rarity -
@@ -305,16 +312,26 @@ Discovery discover_from_seed(Aligner *aligner, const Corpus *corpus, const Seed 
     return best;
 }
 
-double discover_threshold(Aligner *aligner, const Corpus *corpus, BtqRandom *random)
+static double best_by_chance(Aligner *aligner, const Corpus *corpus, BtqRandom *random)
 {
     double highest = 0;
-    for (int shuffle = 0; shuffle < SHUFFLE_COUNT; shuffle++) {
-        g_autoptr(Corpus) shuffled = corpus_shuffled(corpus, random);
-        g_autoptr(GArray) seeds = seeds_find(shuffled, NULL, SHUFFLE_SEEDS);
-        for (guint i = 0; i < seeds->len; i++) {
-            const Seed *seed = &g_array_index(seeds, Seed, i);
-            highest = fmax(highest, discover_from_seed(aligner, shuffled, seed, random).score);
-        }
+    g_autoptr(Corpus) shuffled = corpus_shuffled(corpus, random);
+    g_autoptr(GArray) seeds = seeds_find(shuffled, NULL, SHUFFLE_SEEDS);
+    for (guint i = 0; i < seeds->len; i++) {
+        const Seed *seed = &g_array_index(seeds, Seed, i);
+        highest = fmax(highest, discover_from_seed(aligner, shuffled, seed, random).score);
     }
-    return 1.5 * highest + THRESHOLD_MARGIN;
+    return highest;
+}
+
+bool threshold_is_passed(Threshold *threshold, double score, Aligner *aligner, const Corpus *corpus,
+                         BtqRandom *random)
+{
+    while (score > threshold->score && threshold->shuffle_count < SHUFFLE_COUNT &&
+           (threshold->shuffle_count == 0 || score < BEYOND_DOUBT * threshold->score)) {
+        double chance = best_by_chance(aligner, corpus, random);
+        threshold->score = fmax(threshold->score, THRESHOLD_FACTOR * chance + THRESHOLD_MARGIN);
+        threshold->shuffle_count++;
+    }
+    return score > threshold->score;
 }

@@ -14,7 +14,14 @@ typedef struct {
 Discovery discover_from_seed(Aligner *aligner, const Corpus *corpus, const Seed *seed,
                              BtqRandom *random);
 
-/* The score that a motif must pass: clearly above the best in several shuffles of the corpus. */
-double discover_threshold(Aligner *aligner, const Corpus *corpus, BtqRandom *random);
+/* The score that a motif must pass: clearly above the best in several shuffles of the corpus. It
+ * starts all zero, and shuffles are made as they are needed. */
+typedef struct {
+    double score;
+    int shuffle_count;
+} Threshold;
+
+bool threshold_is_passed(Threshold *threshold, double score, Aligner *aligner, const Corpus *corpus,
+                         BtqRandom *random);
 
 #endif

@@ -11,7 +11,12 @@
 #include "policy/log.h"
 #include "policy/names.h"
 
-enum { MEMBER_LIMIT = 256, NAMED_AGENTS = 4, TRUTHS_TO_A_SLIP = 50 };
+enum {
+    MEMBER_LIMIT = 256,
+    NAMED_AGENTS = 4,
+    TRUTHS_TO_A_SLIP = 50,
+    SURE_NUMBERS = 5000 /* after so many, no more are noted as members that the column might have */
+};
 
 typedef struct {
     const char *heading;
@@ -89,11 +94,23 @@ static bool looks_like_number(const char *text)
            (strchr(text + 1, '-') == NULL || strpbrk(text, "eE") != NULL);
 }
 
+static bool is_short_integer(const char *text)
+{
+    size_t length = 0;
+    while (g_ascii_isdigit(text[length]))
+        length++;
+    return text[length] == '\0' && length < 10;
+}
+
 static bool survey_field(ColumnSurvey *column, CsvReader *csv, GError **error)
 {
     const char *text = csv_reader_text(csv, column->place);
     if (*text == '\0')
         return true;
+    if (column->numbers > SURE_NUMBERS && is_short_integer(text)) {
+        column->numbers++;
+        return true;
+    }
     double value = 0;
     bool truth = false;
     if (looks_like_number(text)) {

@@ -32,7 +32,7 @@ typedef struct {
     GHashTable *spent;        /* the keys of seeds that came to nothing */
     GArray *motifs;           /* of Motif */
     uint32_t *symbols, *ends; /* for script_replace */
-    double threshold;
+    Threshold threshold;
     size_t threshold_rows; /* how many were free when it was measured */
     size_t nodes, lost, added;
     /* How much more the tree may grow, with subtrees expanded, and still be compiled. */
@@ -110,9 +110,10 @@ static void record_motif(Reducer *reducer, const Merger *merger, const GArray *s
                    places,
                    sites->len,
                    score,
-                   reducer->threshold,
+                   reducer->threshold.score,
                    reducer->nodes,
-                   balance.lost};
+                   balance.lost,
+                   g_get_monotonic_time()};
     g_array_append_val(reducer->motifs, motif);
 }
 
@@ -157,7 +158,7 @@ static bool run_pass(Reducer *reducer)
     corpus_refresh(corpus, &reducer->random);
     size_t free_rows = stretches_length(corpus->free);
     if ((double)free_rows <= THRESHOLD_SHARE * (double)reducer->threshold_rows) {
-        reducer->threshold = discover_threshold(reducer->aligner, corpus, &reducer->random);
+        reducer->threshold = (Threshold){0};
         reducer->threshold_rows = free_rows;
     }
     guint before = reducer->motifs->len;
@@ -165,7 +166,9 @@ static bool run_pass(Reducer *reducer)
     for (guint i = 0; i < seeds->len && !is_over(reducer); i++) {
         const Seed *seed = &g_array_index(seeds, Seed, i);
         Discovery discovery = discover_from_seed(reducer->aligner, corpus, seed, &reducer->random);
-        if (discovery.score > reducer->threshold && merge_discovery(reducer, &discovery))
+        if (threshold_is_passed(&reducer->threshold, discovery.score, reducer->aligner, corpus,
+                                &reducer->random) &&
+            merge_discovery(reducer, &discovery))
             show_progress(reducer);
         else if (isfinite(discovery.score))
             g_hash_table_add(reducer->spent, g_memdup2(&seed->key, sizeof seed->key));

@@ -29,6 +29,7 @@ typedef struct {
     double score, threshold; /* logarithms of odds */
     size_t nodes;            /* of the whole tree, after this motif's round */
     size_t lost;             /* recorded actions that its sites no longer produce */
+    gint64 merged_at;        /* by g_get_monotonic_time */
 } Motif;
 
 typedef struct {

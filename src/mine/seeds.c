@@ -13,6 +13,10 @@ typedef struct {
     size_t row_count;
     Seed *slots;
     size_t mask;
+    /* By row: the slot of the last word that began there, and then whether that word recurs. A
+     * longer word can recur only if it did. */
+    uint32_t *places;
+    bool *is_unique;
 } Census;
 
 static void find_classes(const Corpus *corpus, uint8_t *classes)
@@ -38,6 +42,7 @@ static void count_word(Census *census, Stretch word)
     size_t slot = key & census->mask;
     while (census->slots[slot].count > 0 && census->slots[slot].key != key)
         slot = (slot + 1) & census->mask;
+    census->places[word.first] = (uint32_t)slot;
     Seed *seed = &census->slots[slot];
     if (seed->example.end <= word.first)
         *seed = (Seed){key, word, seed->count + 1, seed->surprise + surprise, 0};
@@ -57,8 +62,16 @@ static void add_words(Census *census, uint32_t length, GHashTable *spent, GArray
     const GArray *searched = census->corpus->searched;
     for (guint i = 0; i < searched->len; i++) {
         Stretch stretch = g_array_index(searched, Stretch, i);
+        for (uint32_t row = stretch.first; row + length <= stretch.end; row++) {
+            if (!census->is_unique[row])
+                count_word(census, (Stretch){row, row + length});
+        }
+    }
+    for (guint i = 0; i < searched->len; i++) {
+        Stretch stretch = g_array_index(searched, Stretch, i);
         for (uint32_t row = stretch.first; row + length <= stretch.end; row++)
-            count_word(census, (Stretch){row, row + length});
+            census->is_unique[row] =
+                census->is_unique[row] || census->slots[census->places[row]].count < 2;
     }
     for (Seed *seed = census->slots; seed <= census->slots + census->mask; seed++) {
         if (seed->count < 2 || (spent != NULL && g_hash_table_contains(spent, &seed->key)))
@@ -81,6 +94,8 @@ GArray *seeds_find(const Corpus *corpus, GHashTable *spent, size_t limit)
     find_classes(corpus, census.classes);
     census.mask = ((size_t)1 << g_bit_storage(census.row_count + census.row_count / 4)) - 1;
     g_autofree Seed *slots = census.slots = g_new(Seed, census.mask + 1);
+    g_autofree uint32_t *places = census.places = g_new(uint32_t, corpus->replay->row_count);
+    g_autofree bool *is_unique = census.is_unique = g_new0(bool, corpus->replay->row_count);
     GArray *seeds = g_array_new(false, false, sizeof(Seed));
     for (size_t i = 0; i < G_N_ELEMENTS(WORD_LENGTHS); i++)
         add_words(&census, WORD_LENGTHS[i], spent, seeds);

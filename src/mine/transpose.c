@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { SITE_LIMIT = 200, MODEL_LIMIT = 16 };
+
 static const double NEARLY_ALL = 0.8;
 
 Stretch site_rows_in(const Site *site, int32_t first, int32_t end)
@@ -52,35 +54,47 @@ static bool interleaves(const Word *word, const Word *mover, int32_t moved, cons
             interleaves(word, mover, moved, rest, passed + 1));
 }
 
+/* The sites' letters in some columns. */
+typedef struct {
+    Word words[SITE_LIMIT];
+    size_t count;
+    /* Whether the column at each end is often skipped, as one is that holds a step only when it has
+     * moved there. */
+    bool is_loose[2];
+} Sample;
+
 /* Both ends of the span must vary, or it would take in steps that never move. */
-static bool explains(const Word *words, size_t count, const Word *model, const Transposition *guess)
+static bool explains(const Sample *sample, const Word *model, const Transposition *guess)
 {
+    size_t count = sample->count;
     size_t explained = 0;
-    size_t other_first = 0;
-    size_t other_last = 0;
+    size_t others = 0;
+    size_t other_ends[2] = {0};
     int32_t last = model->length - 1;
-    for (const Word *word = words; word < words + count; word++) {
+    for (const Word *word = sample->words; word < sample->words + count; word++) {
         if (word->length != model->length || !interleaves(word, &guess->mover, 0, &guess->rest, 0))
             continue;
         explained++;
-        other_first += word->letters[0] != model->letters[0];
-        other_last += word->letters[last] != model->letters[last];
+        others += memcmp(word->letters, model->letters, sizeof word->letters) != 0;
+        other_ends[0] += word->letters[0] != model->letters[0];
+        other_ends[1] += word->letters[last] != model->letters[last];
     }
-    return (double)explained >= NEARLY_ALL * (double)count && share_is_usual(other_first, count) &&
-           share_is_usual(other_last, count) && share_is_usual(explained - other_first, count) &&
-           share_is_usual(explained - other_last, count);
+    return (double)explained >= NEARLY_ALL * (double)count && share_is_usual(others, count) &&
+           share_is_usual(explained - others, count) &&
+           (sample->is_loose[0] || share_is_usual(other_ends[0], count)) &&
+           (sample->is_loose[1] || share_is_usual(other_ends[1], count));
 }
 
 /* Some site has the mover wholly at one end, so a few sites are tried as the model, cut in two. */
-static bool find_among(const Word *words, size_t count, Transposition *found)
+static bool find_among(const Sample *sample, Transposition *found)
 {
-    size_t stride = count / 16 + 1;
-    for (size_t i = 0; i < count; i += stride) {
-        const Word *model = &words[i];
+    size_t stride = sample->count / MODEL_LIMIT + 1;
+    for (size_t i = 0; i < sample->count; i += stride) {
+        const Word *model = &sample->words[i];
         for (int32_t cut = 1; cut < model->length; cut++) {
             found->mover = word_part(model, 0, cut);
             found->rest = word_part(model, cut, model->length);
-            if (explains(words, count, model, found))
+            if (explains(sample, model, found))
                 return true;
         }
     }
@@ -90,16 +104,19 @@ static bool find_among(const Word *words, size_t count, Transposition *found)
 bool transposition_find(const Corpus *corpus, const GArray *sites, int32_t first, int32_t width,
                         Transposition *found)
 {
-    enum { SITE_LIMIT = 512 };
-    Word words[SITE_LIMIT];
-    size_t count = MIN(sites->len, SITE_LIMIT);
-    for (int32_t end = MIN(width, first + WORD_LIMIT + 2); end >= first + 2; end--) {
-        for (size_t i = 0; i < count; i++) {
-            const Site *site = &g_array_index(sites, Site, i * sites->len / count);
-            words[i] = word_of_rows(corpus, site_rows_in(site, first, end));
+    Sample sample = {.count = MIN(sites->len, SITE_LIMIT)};
+    for (int32_t end = first + 2; end <= MIN(width, first + WORD_LIMIT + 2); end++) {
+        size_t skips[2] = {0};
+        for (size_t i = 0; i < sample.count; i++) {
+            const Site *site = &g_array_index(sites, Site, i * sites->len / sample.count);
+            sample.words[i] = word_of_rows(corpus, site_rows_in(site, first, end));
+            skips[0] += site->places[first] == SKIPPED;
+            skips[1] += site->places[end - 1] == SKIPPED;
         }
+        sample.is_loose[0] = share_is_usual(skips[0], sample.count);
+        sample.is_loose[1] = share_is_usual(skips[1], sample.count);
         *found = (Transposition){.first = first, .end = end};
-        if (find_among(words, count, found))
+        if (find_among(&sample, found))
             return true;
     }
     return false;

@@ -17,7 +17,7 @@ typedef struct {
     Word mover, rest;
 } Transposition;
 
-/* The widest that starts at column `first`, if there is one. */
+/* The narrowest that starts at column `first`, if there is one. */
 bool transposition_find(const Corpus *corpus, const GArray *sites, int32_t first, int32_t width,
                         Transposition *found);
 

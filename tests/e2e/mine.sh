@@ -114,7 +114,7 @@ for episode in 1 2 3 4 5 6; do
 done >>odd.csv
 for method in smallest motifs; do
     expect_json '.nodes == 1' btqc mine one.csv -o one.bt --method $method --json
-    expect_json '.test_accuracy == 1' btqc mine odd.csv -o odd.bt --method $method --test odd.csv --json
+    expect_json '(.accuracy // .fidelity) == 1' btqc mine odd.csv -o odd.bt --method $method --json
     btqc compile odd.bt -o odd.c >/dev/null
 done
 printf 'episode,action\n1,wait\n1,dance\n' >new.csv

@@ -68,6 +68,13 @@ grep -Eq 'succeed when hp <=? (3[5-9]|4[0-4]) => S;' varied.bt || fail "S is not
 btqc compile varied.bt -o varied.c >/dev/null
 ${CC:-cc} -fsyntax-only varied.c
 
+# One step that moves around several.
+plant 'Q B R A K E F S C M' 0 1 | awk -F, -v OFS=, '
+    NR > 1 && $1 % 2 && $3 == "A" && last == "R" { held = 2; next }
+    { print; last = $3 }
+    held && !--held { $3 = "A"; print }' >moved.csv
+expect_json '.motifs[0].motif | test("^Q B R \\{(A, K E|K E, A)\\} F S C M$")' mine moved.csv
+
 # A motif that shows only to one who knows which actions are alike.
 plant 'ABCD EFGH IJKL MNOP ABCD IJKL' 0 1 >alike.csv
 echo action,other,similarity >similar.csv
