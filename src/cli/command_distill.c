@@ -142,13 +142,18 @@ static bool run(const Arguments *arguments, Report *report, GError **error)
     json_add_count(report->json, "size", tree_measure(behavior->trees[0]->root).size);
     if (request.evolves) {
         describe_sequences(&result.evolution, behavior->interface, report);
-        describe_evolution(&result.evolution, request.evolution.generations, report);
     }
+    size_t verdict = report->text->len;
+    if (request.evolves)
+        describe_evolution(&result.evolution, request.evolution.generations, report);
     if (request.teacher == NULL) {
         describe_check(&result.check, report->text);
         describe_check_json(&result.check, report->json);
     }
-    describe_files(&request.path, 1, report);
+    if (!distill_report(&arguments->session, &request, &result, report->text->str + verdict, error))
+        return false;
+    const char *files[] = {request.path, request.report_path};
+    describe_files(files, G_N_ELEMENTS(files), report);
     return true;
 }
 
@@ -165,9 +170,9 @@ const Command command_distill = {
                 "  btqc distill survival.btq -o small.bt --max-size 30\n"
                 "  btqc distill paintball.btq --method evolve --sequences 5\n"
                 "  btqc distill taxi.btq --method evolve --teacher out/taxi.qtable\n",
-    .groups =
-        (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &spec_flags,
-                                   &search_flags, &distill_flags, &evolve_flags, &run_flags, NULL},
+    .groups = (const FlagGroup *const[]){&common_flags, &output_flags, &force_flags, &report_flags,
+                                         &spec_flags, &search_flags, &distill_flags, &evolve_flags,
+                                         &run_flags, NULL},
     .heeds_interruption = true,
     .run = run,
 };

@@ -12,7 +12,8 @@ enum { COUNT_LIMIT = 1000000, NGRAM_LENGTH_LIMIT = 8 };
 static bool read_state_limit(const Flag *flag, const char *text, Arguments *arguments,
                              GError **error)
 {
-    return flag_read_whole(flag, text, 1, GRAPH_STATE_LIMIT, &arguments->distill.state_limit, error);
+    return flag_read_whole(flag, text, 1, GRAPH_STATE_LIMIT, &arguments->distill.state_limit,
+                           error);
 }
 
 static bool read_method(const Flag *flag, const char *text, Arguments *arguments, GError **error)
@@ -77,13 +78,15 @@ const FlagGroup search_flags = {NULL, search};
 static const Flag distill[] = {
     {"method", 0, "NAME", "smallest (default), or evolve", read_method, 0},
     {"starts", 0, "KIND",
-     "spec, reachable or all (default: the spec's if they\nare random, or else the widest that fit)",
+     "spec, reachable or all (default: the spec's if they\nare random, or else the widest that "
+     "fit)",
      read_starts, 0},
     {"max-size", 0, "N", "the best tree of at most N tests and actions", flag_read_max_size, 0},
     {"tolerance", 0, "X",
      "the smallest tree whose mean cost is within X of\nthe planner's (default: 0.5% of that)",
      flag_read_tolerance, 0},
-    {"effort", 0, "X", "how long to search: low, normal, high or a multiplier", flag_read_effort, 0},
+    {"effort", 0, "X", "how long to search: low, normal, high or a multiplier", flag_read_effort,
+     0},
     {0},
 };
 const FlagGroup distill_flags = {"Choosing the tree", distill};
@@ -95,7 +98,8 @@ static const Flag evolve_settings[] = {
      SETTING(simulations)},
     {"ngram", 0, "N", "the length of a characteristic sequence (default 2)", read_count,
      SETTING(ngram_length)},
-    {"sequences", 0, "N", "how many of them to keep (default 25)", read_count, SETTING(ngram_count)},
+    {"sequences", 0, "N", "how many of them to keep (default 25)", read_count,
+     SETTING(ngram_count)},
     {"population", 0, "N", "trees in a generation (default 300)", read_count, SETTING(population)},
     {"generations", 0, "N", "after the greedy first one (default 10)", read_count,
      SETTING(generations)},
@@ -118,14 +122,14 @@ bool arguments_distill_request(const Arguments *arguments, DistillRequest *reque
     TreeRequest tree = arguments_tree_request(arguments, arguments_file(arguments, ".bt"));
     *request = arguments->distill;
     request->path = tree.path;
+    request->report_path = tree.report_path;
     request->force = tree.force;
     request->goal = tree.goal;
     if (!request->evolves && arguments->evolve_flag != NULL)
-        return error_set(error, ERROR_USAGE, "--%s is a setting of --method evolve%s",
-                         arguments->evolve_flag,
-                         request->teacher != NULL
-                             ? "; 'btqc synthesize' finds the smallest tree for a table"
-                             : "");
+        return error_set(
+            error, ERROR_USAGE, "--%s is a setting of --method evolve%s", arguments->evolve_flag,
+            request->teacher != NULL ? "; 'btqc synthesize' finds the smallest tree for a table"
+                                     : "");
     if (request->evolves && (tree.goal.has_tolerance || tree.goal.effort > 0))
         return error_set(error, ERROR_USAGE,
                          "--method evolve takes no --tolerance or --effort; --generations makes it "

@@ -87,6 +87,7 @@ static void adopt_draft(const Order *order, const Chart *chart, Draft *draft, co
     Arena *arena = order->session->arena;
     g_autoptr(Walker) walker = walker_new(chart);
     g_autofree double *shares = walker_shares(walker, draft);
+    order->result->shares = arena_copy(arena, shares, (size_t)draft->count, sizeof *shares);
     const Interface *interface = edges_keep_used(arena, chart->interface, &draft, 1);
     order->result->trees = file_of(
         arena, interface, frame_fill(arena, frame_of_one_hole(arena), interface, draft, shares));
@@ -160,6 +161,15 @@ static bool distill_domain(Domain *domain, void *user, GError **error)
                                    : find_smallest(order, domain, order->request->starts, error);
 }
 
+static bool claim_outputs(const Session *session, const DistillRequest *request, GError **error)
+{
+    if (request->report_path != NULL && strcmp(request->report_path, request->path) == 0)
+        return error_set(error, ERROR_USAGE, "-o and --report name the same file");
+    return output_claim_trees(session, request->path, request->force, error) &&
+           (request->report_path == NULL ||
+            output_claim_generated(session, request->report_path, request->force, error));
+}
+
 /* The tree is for the first seat that would learn; any others keep the teacher. */
 static bool evolve_from_policy(const Order *order, const char *spec_path, GError **error)
 {
@@ -170,7 +180,7 @@ static bool evolve_from_policy(const Order *order, const char *spec_path, GError
     Policy policy;
     if (!game_open(session, spec_path, &game, error) ||
         !policy_open(session, &game.spec, request->teacher, &policy, error) ||
-        !output_claim_trees(session, request->path, request->force, error))
+        !claim_outputs(session, request, error))
         return false;
     teacher.players = seating_fill(session, &game.spec, game.players, &policy, &policy, error);
     if (teacher.players == NULL || !game_start(session, &game, error))
@@ -193,8 +203,7 @@ static bool distill_plans(Order *order, const char *spec_path, GError **error)
     const Session *session = order->session;
     Spec *spec = &order->result->spec;
     return plan_check_session(session, error) && load_spec(session, spec_path, spec, error) &&
-           spec_check_plannable(spec, error) &&
-           output_claim_trees(session, order->request->path, order->request->force, error) &&
+           spec_check_plannable(spec, error) && claim_outputs(session, order->request, error) &&
            domain_run(spec, &session->simulator, session->seed, distill_domain, order, error);
 }
 

@@ -6,7 +6,8 @@
 #include "plan/evolve.h"
 
 typedef struct {
-    const char *path; /* to write */
+    const char *path;        /* to write */
+    const char *report_path; /* may be null */
     bool force;
     bool evolves;
     StartsKind starts;
@@ -29,11 +30,16 @@ typedef struct {
     Spec spec;
     const TreeFile *trees; /* with their comments */
     const TreeFile *written;
-    PlannerCheck check;  /* if the planner taught */
-    Evolution evolution; /* if the tree evolved */
+    const double *shares; /* of the decisions, by leaf; may be null */
+    PlannerCheck check;   /* if the planner taught */
+    Evolution evolution;  /* if the tree evolved */
 } Distillation;
 
 bool distill_file(const Session *session, const char *spec_path, const DistillRequest *request,
                   Distillation *result, GError **error);
+
+/* Writes the request's report, if it asks for one. `verdict` is whole lines. */
+bool distill_report(const Session *session, const DistillRequest *request,
+                    const Distillation *result, const char *verdict, GError **error);
 
 #endif

@@ -10,15 +10,23 @@
 #include "synth/mutate.h"
 #include "synth/sheet.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-static double P(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
+enum { PERIOD_MOVES = 40, FOCUS_MOVES = 3 };
 
-enum { PERIOD_MOVES = 40 };
+/* In lines. A start of a sample stands for many, so its fine is higher. */
+static const double FIRST_TEMPERATURE = 0.6;
+static const double LAST_TEMPERATURE = 0.1;
+static const double LEAST_FINE = 0.2;
+static const double LEAST_SAMPLE_FINE = 3;
+static const double FINE_RISE = 0.05;
+
+/* In lines, for an excess of one mean plan. */
+static const double FIRST_PRICE = 1000;
+static const double MOST_PRICE = 1e7;
+
+/* A proposal is given up when its harm is this many squared errors, or would take this share of
+ * the remaining burden to undo. */
+static const double SURE_HARM = 3;
+static const double LEEWAY = 0.3;
 
 /* How a draft does from one start. Where it is lost, the excess stands for how far it got, so that
  * the search has a slope to follow. */
@@ -33,8 +41,7 @@ struct Chain {
     Walker *walker;
     BtqRandom random;
     Draft current, next, best;
-    double price, moves;
-    double heat; /* multiplies the temperature and the fines, to keep up with a large burden */
+    double price;
 
     /* Of the stretch: */
     const Stretch *stretch;
@@ -44,8 +51,6 @@ struct Chain {
     GArray *lost;  /* the numbers of the starts that are */
     Merit merit;   /* of the current draft */
     double burden; /* its energy but for its bulk */
-    double first_temperature, last_temperature, least_fine, fine_rise, leeway, sure, calm,
-        sample_fine;
 };
 
 bool target_is_met(Target target, Merit merit)
@@ -77,17 +82,8 @@ Chain *chain_new(const Chart *chart, const Repertoire *repertoire, const Draft *
     chain->repertoire = repertoire;
     chain->walker = walker_new(chart);
     chain->random = btq_random_start(seed, BTQ_STREAM_SEARCH, 2);
-    chain->price = 200 / fmax(chart->mean_cost, 1e-9);
+    chain->price = FIRST_PRICE / fmax(chart->mean_cost, 1e-9);
     chain->lost = g_array_new(false, false, sizeof(size_t));
-    chain->first_temperature = P("T0", 0.6);
-    chain->last_temperature = P("T1", 0.1);
-    chain->least_fine = P("FINE", 0.2);
-    chain->fine_rise = P("RISE", 0.05);
-    chain->leeway = P("LEEWAY", 0.3);
-    chain->heat = 1;
-    chain->sure = P("SURE", 3);
-    chain->calm = P("CALM", 20);
-    chain->sample_fine = P("SFINE", 2);
     chain_restart(chain, start);
     return chain;
 }
@@ -130,7 +126,7 @@ static Outcome outcome_of(Chain *chain, size_t start)
 static double burden_of(const Chain *chain, size_t start, Outcome outcome)
 {
     return chain->price * chain->stretch->starts[start].weight * outcome.excess +
-           (outcome.is_lost ? chain->heat * chain->fines[start] : 0);
+           (outcome.is_lost ? chain->fines[start] : 0);
 }
 
 /* Whether the proposal adds at most `room` to the burden. The starts are in random order, so it
@@ -150,8 +146,8 @@ static bool proposal_fits(Chain *chain, const uint64_t *affected, double room)
         rise += change;
         squares += change * change;
         refundable -= before;
-        bool is_harmful = rise > fmax(room, 0) && rise * rise > chain->sure * squares;
-        if (is_harmful || rise - room > chain->leeway * fmax(refundable, 0))
+        bool is_harmful = rise > fmax(room, 0) && rise * rise > SURE_HARM * squares;
+        if (is_harmful || rise - room > LEEWAY * fmax(refundable, 0))
             return false;
     }
     return rise <= room;
@@ -257,7 +253,7 @@ static bool try_move(Chain *chain, const Focus *focus, double temperature)
         return false;
     Merit merit = chain->merit;
     measure(chain, &chain->next, &merit);
-    double room = chain->heat * temperature * draw_slack(chain) - (merit.bulk - chain->merit.bulk);
+    double room = temperature * draw_slack(chain) - (merit.bulk - chain->merit.bulk);
     if (room < -chain->burden)
         return false;
     const uint64_t *affected = lookout_propose(chain->lookout, &chain->next);
@@ -274,11 +270,10 @@ static bool try_move(Chain *chain, const Focus *focus, double temperature)
     return true;
 }
 
-/* A start of a sample stands for many. */
 static double least_fine(const Chain *chain)
 {
-    return chain->stretch->start_count == chain->chart->starts->len ? chain->least_fine
-                                                                    : chain->sample_fine;
+    return chain->stretch->start_count == chain->chart->starts->len ? LEAST_FINE
+                                                                    : LEAST_SAMPLE_FINE;
 }
 
 static void adjust_prices(Chain *chain)
@@ -287,12 +282,11 @@ static void adjust_prices(Chain *chain)
     bool is_too_large = target.size_limit != 0 && chain->merit.size > target.size_limit;
     bool is_raised = !is_too_large && chain->merit.excess > target.allowance;
     double unit = 1 / fmax(chain->chart->mean_cost, 1e-9);
-    double most = target.line_worth > 0 ? 1 / target.line_worth : 1e7 * unit;
+    double most = target.line_worth > 0 ? 1 / target.line_worth : MOST_PRICE * unit;
     chain->price = CLAMP(chain->price * (is_raised ? 1.02 : 0.98), unit, most);
-    chain->heat = fmax(1, chain->price * chain->merit.excess / chain->calm);
     for (size_t i = 0; i < chain->stretch->start_count; i++) {
         double *fine = &chain->fines[i];
-        *fine += chain->outcomes[i].is_lost ? chain->fine_rise : (least_fine(chain) - *fine) / 200;
+        *fine += chain->outcomes[i].is_lost ? FINE_RISE : (least_fine(chain) - *fine) / 200;
     }
     total_up(chain);
 }
@@ -339,10 +333,8 @@ const Draft *chain_run(Chain *chain, const Stretch *stretch)
          walker->work < stretch->work && !progress_is_interrupted(stretch->progress); move++) {
         double share = stretch->first_share +
                        (stretch->last_share - stretch->first_share) * walker->work / stretch->work;
-        double temperature =
-            chain->first_temperature + (chain->last_temperature - chain->first_temperature) * share;
-        chain->moves++;
-        if (move % 2 == 0)
+        double temperature = FIRST_TEMPERATURE + (LAST_TEMPERATURE - FIRST_TEMPERATURE) * share;
+        if (move % FOCUS_MOVES == 0)
             focus = draw_focus(chain);
         if (try_move(chain, &focus, temperature) &&
             target_prefers(stretch->target, chain->merit, best)) {
@@ -354,10 +346,6 @@ const Draft *chain_run(Chain *chain, const Stretch *stretch)
         if (lookout_is_stale(chain->lookout))
             post_lookout(chain);
     }
-    if (getenv("TRACE"))
-        fprintf(stderr, "   price %g heat %g size %zu moves %g\n",
-                chain->price * chain->chart->mean_cost, chain->heat, chain->merit.size,
-                chain->moves);
     end_stretch(chain);
     return &chain->best;
 }

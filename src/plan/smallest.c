@@ -12,20 +12,6 @@
 #include "synth/problem.h"
 #include "synth/sheet.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
-static double P(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
-#define TRACE(...)                                                                                 \
-    if (getenv("TRACE")) {                                                                         \
-        fprintf(stderr, "%.2f ", clock() / 1e6);                                                   \
-        fprintf(stderr, __VA_ARGS__);                                                              \
-    }
-
 enum {
     CHAIN_COUNT = 2,
     ROUND_COUNT = 24,
@@ -34,9 +20,7 @@ enum {
     SCREENED_STARTS = 16384,
     LOST_PER_AUDIT = 12,
     HARD_START_LIMIT = 300,
-    SEED_ROWS = 8192,
-    SEED_SIZE_LIMIT = 200,
-    LADDER_SIZE_LIMIT = 60
+    SEED_ROWS = 8192
 };
 
 /* Shares of the planner's mean cost. */
@@ -45,11 +29,14 @@ static const double DEFAULT_LINE_WORTH = 0.0005;
 static const double ROUNDING = 1e-9;
 
 /* A chain's work grows with the rows, between two bounds; but a small tree needs less. */
-static const double WORK_PER_ROW = 4e4;
+static const double WORK_PER_ROW = 3e4;
 static const double LEAST_WORK = 2e6;
-static const double MOST_WORK = 2e8;
+static const double MOST_WORK = 1.2e8;
 static const double WORK_PER_LINE_SQUARED = 2e5;
 static const double FITTING_WORK = 4e6;
+static const double SEED_SHARE = 0.4;
+
+static const double ASTRAY_FACTOR = 1.5;
 
 typedef struct {
     Chain *chain;
@@ -105,8 +92,6 @@ static void audit_and_offer(Distillery *distillery, const Draft *draft)
 {
     g_autoptr(Walker) walker = walker_new(distillery->chart);
     Audit audit = walker_audit(walker, draft, SIZE_MAX, NULL, 0);
-    TRACE("  offer size %zu lost %zu excess %.3f%%\n", draft_size(draft), audit.lost_count,
-          100 * (audit.mean_cost / audit.mean_best - 1));
     offer(distillery, draft, &audit);
 }
 
@@ -119,6 +104,12 @@ static Repertoire repertoire_of(Arena *arena, const Chart *chart)
             action_set_add(&repertoire.may_fail, (int32_t)(i % graph->action_count));
     }
     return repertoire;
+}
+
+static double chain_work(const Distillery *distillery)
+{
+    double work = WORK_PER_ROW * (double)distillery->chart->table->row_count;
+    return CLAMP(work, LEAST_WORK, MOST_WORK) * goal_effort(distillery->goal);
 }
 
 static Fitting fitting_of(const Distillery *distillery, const DecisionTable *table)
@@ -137,28 +128,42 @@ static DecisionTable *sample_rows(const DecisionTable *table)
     return sample;
 }
 
-/* One chain starts from the most faithful draft that is in reach, and one from a small one. */
+static void start_chain(Distillery *distillery, size_t number, const Draft *draft)
+{
+    Job *job = &distillery->jobs[number];
+    job->chain = chain_new(distillery->chart, &distillery->for_repair, draft,
+                           btq_mix(distillery->goal->seed) + number);
+    job->lost = g_array_new(false, false, sizeof(Start));
+}
+
+/* Fitting is many times as quick as repair, so it does what it can first. Each chain gets a size
+ * of its own, unless the goal fixes one. */
 static void seed(Distillery *distillery)
 {
-    TRACE("seeding %zu states\n", distillery->chart->graph->count);
+    static const size_t SEED_SIZES[CHAIN_COUNT] = {100, 50};
     g_autoptr(DecisionTable) table = sample_rows(distillery->chart->table);
     Fitting fitting = fitting_of(distillery, table);
     g_auto(Draft) exact = {0};
     fit_exactly(&fitting, &exact);
     audit_and_offer(distillery, &exact);
-    size_t limit = distillery->goal->max_size > 0 ? distillery->goal->max_size : SIZE_MAX;
-    g_autoptr(GArray) ladder =
-        fit_ladder(&fitting, MIN(MIN(limit, draft_size(&exact)), LADDER_SIZE_LIMIT));
-    const Draft *rungs = &g_array_index(ladder, Draft, 0);
-    bool is_in_reach = draft_size(&exact) / 2 <= MIN(limit, SEED_SIZE_LIMIT / 2);
-    const Draft *starts[CHAIN_COUNT] = {is_in_reach ? &exact : &rungs[ladder->len - 1],
-                                        &rungs[ladder->len / 2]};
-    for (size_t i = 0; i < CHAIN_COUNT; i++) {
-        Job *job = &distillery->jobs[i];
-        job->chain = chain_new(distillery->chart, &distillery->for_repair,
-                               sheet_can_run(starts[i]) ? starts[i] : rungs,
-                               btq_mix(distillery->goal->seed) + i);
-        job->lost = g_array_new(false, false, sizeof(Start));
+    SynthesisGoal goal = *distillery->goal;
+    size_t limit = goal.max_size > 0 ? goal.max_size : SIZE_MAX;
+    fitting.goal = &goal;
+    for (size_t i = 0; i < CHAIN_COUNT; i++, goal.seed = btq_mix(goal.seed + 1)) {
+        size_t size = MIN(limit, SEED_SIZES[i]);
+        if (i == 0 && draft_size(&exact) / 2 <= size && sheet_can_run(&exact)) {
+            start_chain(distillery, i, &exact);
+            continue;
+        }
+        size = MIN(size, draft_size(&exact));
+        fitting.work = SEED_SHARE * chain_work(distillery) / 4;
+        g_autoptr(GArray) ladder = fit_ladder(&fitting, size);
+        Draft *rung = &g_array_index(ladder, Draft, ladder->len - 1);
+        while (!sheet_can_run(rung))
+            rung--;
+        fitting.work *= 4;
+        fit_improve(&fitting, size, 0, rung);
+        start_chain(distillery, i, rung);
     }
 }
 
@@ -241,26 +246,30 @@ static void run_round(Distillery *distillery, Stretch stretch)
     }
     g_thread_pool_free(pool, false, true);
     for (Job *job = distillery->jobs; job < distillery->jobs + CHAIN_COUNT; job++) {
-        TRACE("  chain %d size %zu lost %zu excess %.3f%% %s\n", (int)(job - distillery->jobs),
-              draft_size(job->result), job->audit.lost_count,
-              100 * (job->audit.mean_cost / job->audit.mean_best - 1),
-              job->is_audited ? "full" : "");
         if (job->is_audited)
             offer(distillery, job->result, &job->audit);
         g_array_append_vals(distillery->hard, job->lost->data, job->lost->len);
     }
 }
 
-/* A chain that has gone astray takes up the other's draft. */
+static bool is_far_behind(const Distillery *distillery, const Job *job, const Job *other)
+{
+    Merit own = merit_of(distillery, job->result, &job->audit);
+    Merit rival = merit_of(distillery, other->result, &other->audit);
+    if (own.lost_count > 4 * rival.lost_count + LOST_PER_AUDIT)
+        return true;
+    return rival.lost_count <= own.lost_count + LOST_PER_AUDIT && rival.size <= 2 * own.size &&
+           own.excess > ASTRAY_FACTOR * fmax(rival.excess, distillery->target.allowance);
+}
+
+/* A chain that has gone astray takes up another's draft. */
 static void rescue_chains(Distillery *distillery)
 {
-    Job *jobs = distillery->jobs;
-    Job *leader = jobs;
-    for (Job *job = jobs; job < jobs + CHAIN_COUNT; job++)
-        leader = job->audit.lost_count < leader->audit.lost_count ? job : leader;
-    for (Job *job = jobs; job < jobs + CHAIN_COUNT; job++) {
-        if (job->audit.lost_count > 4 * leader->audit.lost_count + LOST_PER_AUDIT)
-            chain_restart(job->chain, leader->result);
+    for (size_t i = 0; i < CHAIN_COUNT; i++) {
+        const Job *job = &distillery->jobs[i];
+        const Job *other = &distillery->jobs[(i + 1) % CHAIN_COUNT];
+        if (is_far_behind(distillery, job, other))
+            chain_restart(job->chain, other->result);
     }
 }
 
@@ -275,8 +284,7 @@ static bool is_settled(const Distillery *distillery, double work)
 static void run_rounds(Distillery *distillery)
 {
     const SynthesisGoal *goal = distillery->goal;
-    double work = WORK_PER_ROW * (double)distillery->chart->table->row_count;
-    work = P("WORK", CLAMP(work, LEAST_WORK, MOST_WORK)) * goal_effort(goal) / ROUND_COUNT;
+    double work = chain_work(distillery) / ROUND_COUNT;
     for (int round = 0; round < ROUND_COUNT && !is_settled(distillery, round * work) &&
                         !progress_is_interrupted(goal->progress);
          round++) {

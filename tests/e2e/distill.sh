@@ -11,7 +11,8 @@ expect_play() {
         btqc eval "$1" tree.bt --json --episodes 4000
 }
 
-distill "$paintball" >result
+distill "$paintball" --report page.html >result
+expect_text 'Checked for all 24 starts' page.html
 expect_json '.checked == "all" and .starts == 24 and .reached == 24 and .excess == 0 and .size <= 6' \
     cat result
 expect_play "$paintball"
@@ -29,7 +30,8 @@ distill random.btq --tolerance 0 --effort low -j 3 >/dev/null
 cmp tree.bt first.bt || fail 'the tree depends on -j'
 
 # The paper's method finds the paper's sequences.
-distill "$paintball" --method evolve --sequences 5 >result
+distill "$paintball" --method evolve --sequences 5 --report page.html >result
+expect_text 'Damerau-Levenshtein' page.html
 expect_json '.distance <= 1.25 and .distance < .random_distance and .coverage > 0.99 and
     ([.sequences[].actions | join(" ")] | index("restock shoot") and index("base opponent_base")) and
     ([.history[].distance] | length == 11 and . == (sort | reverse))' cat result
