@@ -112,10 +112,11 @@ function optionsCard({ options, objective, isRate }) {
     }));
     caption.textContent = `Size ${selected.size}, ${objective} ${estimateText(selected.value, selected.margin, isRate)}`;
     source.textContent = selected.source;
+    source.hidden = !selected.source;
   }
   picture.append(marks);
   select(options.find((option) => option.chosen) ?? options[0]);
-  return card('sizes', `Size against ${objective}`, 'The best tree found at each size. Click a point to read it.',
+  return card('sizes', `Size against ${objective}`, 'The best tree found at each size. Click a point for more.',
     html('div', { class: 'pair' }, picture, html('div', {}, caption, source)));
 }
 

@@ -22,7 +22,7 @@ function makeControl(observation, set) {
   const { name, type, doc } = observation;
   const isNumber = type === 'int' || type === 'float';
   const named = observation.buckets.filter((bucket) => bucket.name);
-  const buttons = (isNumber && named.length > 8 ? [] : named).map((bucket) =>
+  const buttons = (named.length > (isNumber ? 5 : 8) ? [] : named).map((bucket) =>
     ({ bucket, button: toggle(bucket.name ?? '', false, () => set(bucket.sample)) }));
   /** @param {Event} event */
   function input(event) {
@@ -33,16 +33,19 @@ function makeControl(observation, set) {
   const step = type === 'int' ? 1 : 'any';
   const field = html('input', { 'type': 'number', step, input, 'aria-label': name });
   const slider = html('input', { 'type': 'range', min, max, step, input, 'aria-label': name });
+  const menu = html('select', { 'aria-label': name, 'change': () => set(named[menu.selectedIndex].sample) },
+    ...named.map((bucket) => html('option', {}, bucket.name)));
   const element = html('div', { class: 'control' },
     html('div', { class: 'row' }, html('b', { class: 'name' }, name), isNumber && field),
     doc && html('p', { class: 'doc' }, doc),
-    isNumber && slider,
+    isNumber ? slider : buttons.length === 0 && menu,
     buttons.length > 0 && html('div', { class: 'row tight' }, ...buttons.map(({ button }) => button)));
   /** @param {number} value */
   function show(value) {
     if (document.activeElement !== field) field.value = String(type === 'float' ? +value.toPrecision(4) : value);
     slider.value = String(value);
     const own = listedBucket(observation, value);
+    menu.selectedIndex = named.indexOf(own);
     for (const { bucket, button } of buttons) button.setAttribute('aria-pressed', String(bucket === own));
   }
   return { element, show };
@@ -115,12 +118,20 @@ function exploreTree(tree, inputs, failing) {
     controls.forEach((control, number) => control.show(chosen[number]));
     reveal(tickTree(tree, chosen, failing).leaf);
     redraw();
+    const lit = picture.querySelector('.action.taken')?.getBoundingClientRect();
+    const frame = picture.getBoundingClientRect();
+    if (lit && (lit.top < frame.top || lit.bottom > frame.bottom)) picture.scrollTop += lit.top - frame.top - frame.height / 2;
   }
 
   choose(inputs);
+  const reads = countReads(tree);
+  const [read, unread] = [true, false].map((isRead) =>
+    controls.filter((_, number) => reads[number] > 0 === isRead).map((control) => control.element));
   const doc = [tree.agent.doc, tree.doc].filter(Boolean).join('\n');
   return html('div', { class: 'split' },
-    html('div', { class: 'stack scroll' }, ...controls.map((control) => control.element)),
+    html('div', { class: 'stack' }, ...read, unread.length > 0 &&
+      html('details', {}, html('summary', { class: 'hint' }, `${unread.length} more that this tree does not read`),
+        html('div', { class: 'stack' }, ...unread))),
     html('div', { class: 'stack' }, doc && html('p', { class: 'doc' }, doc), said, picture, settings, map));
 }
 

@@ -14,7 +14,7 @@ function layOut(report) {
   return [
     html('header', {}, html('h1', {}, title), html('p', { class: 'hint' }, subtitle)),
     figures.length > 0 && headlineCard(report),
-    ...notes.map((note) => html('p', { class: 'note' }, note)),
+    notes.length > 0 && html('div', { class: 'note stack' }, ...notes.map((note) => html('p', {}, note))),
     explorer?.element,
     options.length > 0 && optionsCard(report),
     (curve || rewards.length > 0) &&

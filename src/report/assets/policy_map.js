@@ -1,6 +1,6 @@
 // What the tree, or its table, does over two observations while the others stay as they are set.
 
-const MAP_STEPS = 48;
+const MAP_STEPS = 64;
 
 /**
  * The steps along an axis: wherever the tree or the table starts a bucket.
@@ -10,7 +10,9 @@ function axisSteps(tree, number) {
   const own = tree.agent.observations[number].buckets;
   const extra = (tree.table?.agent.observations[number].buckets ?? [])
     .filter((bucket) => !own.some((other) => other.first === bucket.first));
-  let steps = own;
+  // Many names for the parts of one number say less than the numbers do.
+  const isNumber = ['int', 'float'].includes(tree.agent.observations[number].type);
+  let steps = isNumber && own.length > 5 ? own.map((bucket) => ({ ...bucket, name: undefined })) : own;
   if (extra.length > 0) {
     const all = [...own, ...extra];
     const lowest = Math.min(...(tree.table?.agent.observations[number].buckets ?? []).map((b) => b.sample), own[0].sample);
@@ -29,15 +31,24 @@ function stepLabel(steps, place) {
   return isOpen ? `< ${shortNumber(steps[place + 1]?.first ?? 0)}` : shortNumber(first);
 }
 
-/** @param {Tree} tree @returns {number[]} the observations that can be an axis, the most telling first */
-function mapAxes(tree) {
+/** @param {Tree} tree @returns {number[]} by observation: how many tests read it */
+function countReads(tree) {
   const reads = tree.agent.observations.map(() => 0);
   /** @param {Test | undefined} test */
   function count(test) {
     if (test?.input !== undefined) reads[test.input]++;
     test?.of?.forEach(count);
   }
-  tree.nodes.forEach((node) => count(node.test ?? tree.agent.actions[node.action ?? -1]?.test));
+  for (const { test, action = -1, near = [] } of tree.nodes) {
+    count(test ?? tree.agent.actions[action]?.test);
+    for (let at = 0; at < near.length; at += 3) reads[near[at]]++;
+  }
+  return reads;
+}
+
+/** @param {Tree} tree @returns {number[]} the observations that can be an axis, the most telling first */
+function mapAxes(tree) {
+  const reads = countReads(tree);
   const merits = reads.map((times, number) => Math.sqrt(times) * Math.min(axisSteps(tree, number).length - 1, 4));
   return [...reads.keys()].filter((number) => axisSteps(tree, number).length > 1).sort((a, b) => merits[b] - merits[a]);
 }
@@ -46,6 +57,11 @@ function mapAxes(tree) {
  * @typedef {{tree: Tree, inputs: number[], failing: Set<number>, axes: number[], showsTable: boolean,
  *     best?: Map<number, number>, choose: (inputs: number[]) => void}} MapView
  */
+
+/** @param {Observation} observation @param {number} value @returns {string} */
+function valueText(observation, value) {
+  return listedBucket(observation, value).name ?? shortNumber(value);
+}
 
 /**
  * @param {MapView} view @param {number[]} inputs @param {Record<string, number>} box
@@ -63,6 +79,8 @@ function drawCell(view, inputs, box, seen) {
   const isUnmet = best && tableAction === undefined;
   if (action !== undefined) seen.add(action);
   const tip = [
+    view.axes.map((axis) => `${tree.agent.observations[axis].name} ${valueText(tree.agent.observations[axis], inputs[axis])}`)
+      .join(', '),
     `tree: ${treeAction === undefined ? 'no action' : tree.agent.actions[treeAction].name}`,
     best && `table: ${tableAction === undefined ? 'never met' : tree.agent.actions[tableAction].name}`,
   ];

@@ -1,11 +1,12 @@
-// A tree as a picture. It grows to the right, and children read downward in their order. A branch is
-// as thick as its share of the actions run.
+// A tree as a picture. It grows to the right, and children read downward in their order. One that
+// would grow too wide is indented like source. A branch is as thick as its share of the actions run.
 
 const ROW = 34;
 const GAP = 26;
 const LETTER = 7.25;
 const OPEN_ROWS = 36;
 const CHILDREN_AT_ONCE = 12;
+const WIDEST = 760;
 
 /**
  * Opens the tree from the root down, until it would fill a screen.
@@ -46,14 +47,19 @@ function nodeTitle(tree, node) {
   return lead ? `${lead} ${title}` : title;
 }
 
+/** @param {TreeNode} node @returns {string} empty if its share is not known */
+function percentText({ share }) {
+  if (Number.isNaN(share)) return '';
+  return share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
+}
+
 /** @param {TreeView} view @param {TreeNode} node @returns {string} what stands at the end of its row */
 function nodeRemark(view, node) {
   const { tree, inputs } = view;
   const action = node.action === undefined ? undefined : tree.agent.actions[node.action];
   const isBarred = action?.test && nodeState(view, node) === 'failed' && !evaluate(action.test, inputs);
-  const percent = node.share > 0 && node.share < 0.005 ? '<1' : Math.round(100 * node.share);
   return [
-    !Number.isNaN(node.share) && `${percent}%`,
+    percentText(node),
     node.children.length > 0 && `${countLeaves(node).toLocaleString('en')} leaves`,
     isBarred ? `requires ${action.requires}` : (action ?? node).doc?.replaceAll('\n', ' '),
   ].filter(Boolean).join(' · ');
@@ -95,16 +101,22 @@ function drawNode(view, node, x, y) {
 
 /**
  * @param {TreeView} view @param {TreeNode} child
- * @param {number} x where the parent ends @param {number} from @param {number} to
+ * @param {number} x where the child starts @param {number} from @param {number} to
+ * @param {boolean} hangs from below its parent's row, and does not leave by its end
  */
-function drawBranch(view, child, x, from, to) {
-  const middle = x + GAP / 2 - 2;
-  const turn = from === to ? '' : `q ${middle - x} 0 ${middle - x} 11 V ${to - 11} q 0 11 11 11`;
+function drawBranch(view, child, x, from, to, hangs) {
+  const start = hangs ? `M ${x - 15} ${from + 12}` : `M ${x - GAP} ${from} ${from === to ? '' : 'q 11 0 11 11'}`;
   return svg('path', {
     'class': `branch ${nodeState(view, child)}`,
-    'd': `M ${x} ${from} ${turn} H ${x + GAP}`,
+    'd': `${start} ${from === to ? '' : `V ${to - 11} q 0 11 11 11`} H ${x}`,
     'stroke-width': 1.25 + 7 * (child.share || 0),
   });
+}
+
+/** @param {Tree} tree @param {TreeNode} node @returns {number} about how wide it is with all below it */
+function spread(tree, node) {
+  const below = node.children.reduce((most, child) => Math.max(most, spread(tree, child)), 0);
+  return nodeTitle(tree, node).length * LETTER + 2 * GAP + below;
 }
 
 /** @param {TreeView} view @returns {SVGElement} */
@@ -112,6 +124,7 @@ function drawTree(view) {
   const [branches, litBranches, nodes] = [svg('g'), svg('g'), svg('g')];
   let rows = 0;
   let right = 0;
+  const indents = spread(view.tree, view.tree.nodes[0]) > WIDEST;
 
   /** @param {string} text @param {number} x @param {Attributes} attributes */
   function endRow(text, x, attributes) {
@@ -120,25 +133,28 @@ function drawTree(view) {
     right = Math.max(right, x + shown.length * 6.6);
   }
 
-  /** @param {TreeNode} node @param {number} x */
-  function place(node, x) {
+  /** @param {TreeNode} node @param {number} x @param {number} margin where its row starts */
+  function place(node, x, margin) {
     const y = rows * ROW + ROW / 2;
     const { shape, width } = drawNode(view, node, x, y);
     nodes.append(shape);
     if (!node.isOpen || node.children.length === 0) return endRow(nodeRemark(view, node), x + width + 9, {});
     const shown = node.children.filter((child, rank) => rank < node.shown || nodeState(view, child) === 'taken');
+    const hangs = indents && node.children.length > 1;
+    const next = hangs ? margin + GAP + 4 : x + width + GAP;
+    if (hangs) endRow(percentText(node), x + width + 9, {});
     for (const child of shown) {
       const layer = nodeState(view, child) === 'taken' ? litBranches : branches;
-      layer.append(drawBranch(view, child, x + width, y, rows * ROW + ROW / 2));
-      place(child, x + width + GAP);
+      layer.append(drawBranch(view, child, next, y, rows * ROW + ROW / 2, hangs));
+      place(child, next, hangs ? next : margin);
     }
     if (shown.length === node.children.length) return;
-    endRow(`▾ ${node.children.length - shown.length} more`, x + width + GAP, pressable(() => {
+    endRow(`▾ ${node.children.length - shown.length} more`, next, pressable(() => {
       node.shown *= 4;
       view.redraw();
     }));
   }
 
-  place(view.tree.nodes[0], 2);
+  place(view.tree.nodes[0], 2, 2);
   return svg('svg', { width: right + 4, height: rows * ROW }, branches, litBranches, nodes);
 }
