@@ -41,7 +41,7 @@ static void add_motifs(Arena *arena, const Mining *mining, PageTree *trees, Page
 {
     const Reduction *reduction = &mining->reduction;
     size_t count = reduction->motif_count;
-    for (size_t i = reduction->expanded_nodes > DRAWN_NODE_LIMIT; i <= count; i++)
+    for (size_t i = count > 0 && reduction->expanded_nodes > DRAWN_NODE_LIMIT; i <= count; i++)
         trees[page->tree_count++] =
             (PageTree){.interface = mining->behavior.interface, .tree = mining->behavior.trees[i]};
     PagePoint *points = ARENA_ARRAY(arena, PagePoint, count + 2);

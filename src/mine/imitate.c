@@ -9,6 +9,7 @@
 #include "mine/cutting.h"
 #include "mine/history.h"
 #include "mine/ladder.h"
+#include "mine/trim.h"
 
 enum {
     FOLD_COUNT = 5,
@@ -235,6 +236,9 @@ static void fit_all(const Study *study, Pick pick, bool follows_rules, Draft *dr
     for (size_t rung = 0; rung <= pick.rung; rung++)
         ladder_descend(&ladder, study->sizes[rung], rung < pick.rung ? CARE_BRIEF : CARE_FULL,
                        draft);
+    size_t size = draft_size(draft);
+    draft_weed(draft, &ballot, ladder.repertoire);
+    draft_prune(draft, &ballot, ladder.repertoire, size);
 }
 
 static View view_new(const Study *study, const Interface *interface)
@@ -247,7 +251,7 @@ static View view_new(const Study *study, const Interface *interface)
 /* Odd, as the size of a tree of plain rules is. */
 static size_t next_size(size_t size)
 {
-    return size > 16 ? (size * 7 / 10 - 1) | 1 : size > 1 ? (size - 2) | 1 : 0;
+    return size > 18 ? (size * 7 / 10 - 1) | 1 : size > 1 ? (size - 2) | 1 : 0;
 }
 
 /* With only one match, stretches of it stand in for matches. The rows are shared. */

@@ -65,7 +65,8 @@ static bool place_columns(LogSurvey *survey, const CsvReader *csv, GError **erro
         g_array_index(survey->columns, ColumnSurvey, i).place = CSV_NO_COLUMN;
     for (int place = 0; place < csv_reader_column_count(csv); place++) {
         const char *heading = csv_reader_column_name(csv, place);
-        const char *name = name_from_text(survey->arena, heading);
+        const char *name =
+            place == csv_reader_find(csv, "time") ? "time" : name_from_text(survey->arena, heading);
         if (*heading == '\0' || !is_observed(heading))
             continue;
         ColumnSurvey *known = find_survey(survey, name);
@@ -215,8 +216,8 @@ static const char *choose_name(const LogSurvey *survey, GPtrArray *warnings)
 static const Enumeration *enumerate(const ColumnSurvey *column, const Interface *interface)
 {
     Arena *arena = column->members.arena;
-    const char *name =
-        arena_printf(arena, "%c%s", g_ascii_toupper(*column->name), column->name + 1);
+    const char *name = arena_printf(arena, "%c%s%s", g_ascii_toupper(*column->name),
+                                    column->name + 1, g_ascii_islower(*column->name) ? "" : "Kind");
     Enumeration enumeration = {.name = interface_free_name(arena, interface, name),
                                .members = wordlist_names(&column->members),
                                .member_count = wordlist_count(&column->members)};

@@ -6,6 +6,10 @@
 /* Of the size, in one round. */
 static const double ROUND_SHARE = 0.08;
 
+/* Among many mistakes, some line can always be found to win a vote or two. */
+static const double LUCKY_VOTES = 2;
+static const double MISTAKES_TO_A_LUCKY_VOTE = 30;
+
 typedef struct {
     int32_t line;
     bool keeps_branch; /* only its test goes */
@@ -121,6 +125,21 @@ void draft_prune(Draft *draft, const Ballot *ballot, const Repertoire *repertoir
         int32_t excess = (int32_t)(draft_size(draft) - size_limit);
         g_autoptr(GArray) cuts = price_cuts(draft, ballot, repertoire, excess);
         make_cuts(draft, cuts, excess);
+        draft_tidy(draft, repertoire);
+    }
+}
+
+void draft_weed(Draft *draft, const Ballot *ballot, const Repertoire *repertoire)
+{
+    double mistakes = (1 - ballot_accuracy(ballot, draft)) * (double)ballot->vote_total;
+    double luck = MIN(mistakes / MISTAKES_TO_A_LUCKY_VOTE, LUCKY_VOTES);
+    for (int32_t before = INT32_MAX; draft->count < before;) {
+        before = draft->count;
+        g_autoptr(GArray) cuts = price_cuts(draft, ballot, repertoire, draft->count);
+        guint count = 0;
+        while (count < cuts->len && g_array_index(cuts, Cut, count).price < luck)
+            count++;
+        make_cuts(draft, g_array_set_size(cuts, count), draft->count);
         draft_tidy(draft, repertoire);
     }
 }

@@ -10,6 +10,9 @@
 void draft_prune(Draft *draft, const Ballot *ballot, const Repertoire *repertoire,
                  size_t size_limit);
 
+/* Drops the branches that win no more than luck would, given how many votes the draft loses. */
+void draft_weed(Draft *draft, const Ballot *ballot, const Repertoire *repertoire);
+
 /* Gives each line in turn the test or the action that wins the most votes, the others being as
  * they are. It does not grow, unless neighbours that were written as one branch part. */
 void draft_retune(Draft *draft, const Ballot *ballot, const Repertoire *repertoire);
