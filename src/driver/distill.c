@@ -2,6 +2,8 @@
  * widening of a fixed one, the spec's own start is tried before giving up. */
 #include "driver/distill.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
 #include "driver/game.h"
 #include "driver/outputs.h"
@@ -9,6 +11,7 @@
 #include "driver/synthesize_pupil.h"
 #include "plan/smallest.h"
 #include "synth/frame.h"
+#include "tree/bind.h"
 #include "tree/bytecode.h"
 
 /* An excess past this share of the planner's cost gets an explanation, if there is one. */
@@ -29,6 +32,27 @@ static const TreeFile *file_of(Arena *arena, const Interface *interface, const N
     TreeFile *file = ARENA_NEW(arena, TreeFile);
     *file = (TreeFile){.behaviors = behavior, .behavior_count = 1};
     return file;
+}
+
+/* The numbers that only the search has cut go back to being raw, and so do their tests. */
+static bool adopt_tree(const Order *order, const Interface *declared, const Interface *searched,
+                       const Node *root, GError **error)
+{
+    Arena *arena = order->session->arena;
+    Interface *shipped = arena_copy(arena, searched, 1, sizeof *searched);
+    Observation *observations = arena_copy(
+        arena, searched->observations, (size_t)searched->observation_count, sizeof(Observation));
+    for (int32_t i = 0; i < declared->observation_count; i++) {
+        if (observation_is_uncut(&declared->observations[i]))
+            observations[i] = declared->observations[i];
+    }
+    shipped->observations = observations;
+    interface_complete(arena, shipped);
+    const Behavior *bound = behavior_bind(arena, file_of(arena, searched, root)->behaviors, shipped,
+                                          order->request->path, error);
+    if (bound != NULL)
+        order->result->trees = file_of(arena, shipped, bound->trees[0]->root);
+    return bound != NULL;
 }
 
 static void warn_of_holes(const Session *session, const Spec *spec, const Agent *agent)
@@ -82,15 +106,15 @@ static const char *find_flaw(const Order *order, const Chart *chart, const Draft
                         cause != NULL ? cause : "");
 }
 
-static void adopt_draft(const Order *order, const Chart *chart, Draft *draft, const Audit *audit)
+static bool adopt_draft(const Order *order, const Chart *chart, Draft *draft, const Audit *audit,
+                        GError **error)
 {
     Arena *arena = order->session->arena;
     g_autoptr(Walker) walker = walker_new(chart);
     g_autofree double *shares = walker_shares(walker, draft);
     order->result->shares = arena_copy(arena, shares, (size_t)draft->count, sizeof *shares);
     const Interface *interface = edges_keep_used(arena, chart->interface, &draft, 1);
-    order->result->trees = file_of(
-        arena, interface, frame_fill(arena, frame_of_one_hole(arena), interface, draft, shares));
+    const Node *root = frame_fill(arena, frame_of_one_hole(arena), interface, draft, shares);
     record_check(order, chart, audit);
     const SynthesisGoal *goal = &order->request->goal;
     bool is_dear = goal->max_size == 0 && !goal->has_tolerance &&
@@ -98,6 +122,7 @@ static void adopt_draft(const Order *order, const Chart *chart, Draft *draft, co
     g_autofree char *cause = is_dear ? chart_describe_lookalikes(chart) : NULL;
     if (cause != NULL)
         session_warn(order->session, "the tree cannot match the planner: %s", cause);
+    return adopt_tree(order, chart->graph->domain->interface, interface, root, error);
 }
 
 static bool find_smallest(const Order *order, Domain *domain, StartsKind kind, GError **error)
@@ -110,10 +135,8 @@ static bool find_smallest(const Order *order, Domain *domain, StartsKind kind, G
     if (chart == NULL || !distill_smallest(chart, &request->goal, &draft, &audit, error))
         return false;
     const char *flaw = find_flaw(order, chart, &draft, &audit);
-    if (flaw == NULL) {
-        adopt_draft(order, chart, &draft, &audit);
-        return true;
-    }
+    if (flaw == NULL)
+        return adopt_draft(order, chart, &draft, &audit, error);
     if (kind != STARTS_DEFAULT || chart->kind == STARTS_SPEC || audit.lost_count == 0)
         return error_set(error, ERROR_INPUT, "%s", flaw);
     g_clear_pointer(&chart, chart_free);
@@ -130,8 +153,9 @@ static bool evolve_tree(const Order *order, const Teacher *teacher, GError **err
     if (!evolve(arena, teacher, &order->request->evolution, &order->request->goal, evolution,
                 error))
         return false;
-    order->result->trees = file_of(arena, teacher->interface, evolution->root);
-    return true;
+    const Interface *declared =
+        teacher->chart != NULL ? teacher->chart->graph->domain->interface : teacher->interface;
+    return adopt_tree(order, declared, teacher->interface, evolution->root, error);
 }
 
 static bool evolve_from_plans(const Order *order, Domain *domain, GError **error)

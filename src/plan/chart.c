@@ -134,7 +134,8 @@ static bool explore_for(Chart *chart, const GArray *weights, bool *is_charted, G
         solve(chart);
         double dearest = dearest_start(chart, weights);
         *is_charted = !has_more_states(graph) || isfinite(dearest);
-        chart->is_proven = !has_more_states(graph) || (!graph->forgives && dearest <= graph->radius);
+        chart->is_proven =
+            !has_more_states(graph) || (!graph->forgives && dearest <= graph->radius);
         if (chart->is_proven || graph_is_full(graph))
             return true;
     }
@@ -169,6 +170,7 @@ static void list_starts(Chart *chart, const GArray *weights)
 typedef struct {
     StartsKind kind;
     size_t start_limit;
+    size_t state_limit; /* if not 0, it is given up early */
 } Attempt;
 
 /* Made-up starts may break the spec's rules, so errors count only in the states that it reaches. */
@@ -223,17 +225,18 @@ static size_t list_attempts(const Domain *domain, StartsKind kind, Attempt *atte
     size_t count = 0;
     bool is_random = domain_has_random_start(domain);
     if (kind == STARTS_ALL || kind == STARTS_REACHABLE) {
-        attempts[count++] = (Attempt){kind, SIZE_MAX};
+        attempts[count++] = (Attempt){kind, SIZE_MAX, 0};
         return count;
     }
     if (kind == STARTS_DEFAULT && !is_random) {
         if (is_bounded(domain) && starts_count_combinations(domain) <= COMBINATION_LIMIT)
-            attempts[count++] = (Attempt){STARTS_ALL, SIZE_MAX};
-        attempts[count++] = (Attempt){STARTS_REACHABLE, SIZE_MAX};
+            attempts[count++] = (Attempt){STARTS_ALL, SIZE_MAX, 0};
+        attempts[count++] =
+            (Attempt){STARTS_REACHABLE, SIZE_MAX, is_bounded(domain) ? 0 : FIRST_PROOF_STATES};
     }
-    attempts[count++] = (Attempt){STARTS_SPEC, SIZE_MAX};
+    attempts[count++] = (Attempt){STARTS_SPEC, SIZE_MAX, 0};
     if (is_random)
-        attempts[count++] = (Attempt){STARTS_SPEC, SMALL_SAMPLE};
+        attempts[count++] = (Attempt){STARTS_SPEC, SMALL_SAMPLE, 0};
     return count;
 }
 
@@ -261,6 +264,8 @@ Chart *chart_new(Arena *arena, Domain *domain, StartsKind kind, size_t state_lim
     for (size_t i = 0; i < count && !is_charted; i++) {
         graph_free(chart->graph);
         chart->graph = graph_new(domain, state_limit, true);
+        if (attempts[i].state_limit > 0)
+            chart->graph->state_limit = MIN(chart->graph->state_limit, attempts[i].state_limit);
         if (!attempt_chart(chart, attempts[i], &is_charted, error))
             return NULL;
     }

@@ -39,7 +39,7 @@ typedef struct {
     /* By state: a cheapest plan's cost, infinite if there is none; its steps; its first action. */
     Reach *remaining;
 
-    const Interface *interface; /* with edges for `buckets auto` */
+    const Interface *interface; /* with edges for every number */
     uint32_t *rows;             /* by state */
     DecisionTable *table;       /* each action's regret, weighted by the cheapest plans' visits */
     bool has_failures;          /* some edge is EDGE_FAILS */
@@ -73,6 +73,9 @@ bool starts_from_combinations(Graph *graph, GArray *weights, bool *is_sample, GE
 
 /* chart_table.c */
 void chart_make_table(Arena *arena, Chart *chart);
+
+/* Whether it is a number with neither a range nor a `buckets` clause. */
+bool observation_is_uncut(const Observation *observation);
 
 /* Two states that the agent cannot tell apart, though no action is best in both, as a sentence;
  * null if there are none. */

@@ -5,7 +5,7 @@
 #include "plan/chart.h"
 #include "policy/edges.h"
 
-enum { AUTO_EDGE_LIMIT = 255, AUTO_SAMPLES = 1 << 16 };
+enum { AUTO_EDGE_LIMIT = 255 };
 
 /* The prices of an action that loses the goal, and of one that gets no nearer, in mean plans. */
 static const double LOSS_PRICE = 4;
@@ -22,21 +22,27 @@ static const BtqValue *observe(const Chart *chart, uint32_t state)
     return domain->step.inputs;
 }
 
-static const Interface *choose_edges(Arena *arena, const Chart *chart, const Interface *interface,
+bool observation_is_uncut(const Observation *observation)
+{
+    return observation->clause.kind == BUCKETS_NONE && !observation->is_ranged &&
+           (observation->type == TYPE_INT || observation->type == TYPE_FLOAT);
+}
+
+/* Among the values on the cheapest plans. */
+static const Interface *choose_edges(Arena *arena, const Chart *chart, const double *flows,
                                      int32_t number)
 {
-    const Observation *observation = &interface->observations[number];
+    const Observation *observation = &chart->interface->observations[number];
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
     g_autoptr(GArray) edges = g_array_new(false, false, sizeof(double));
-    size_t count = chart->graph->count;
-    for (size_t state = 0; state < count; state += count / AUTO_SAMPLES + 1) {
-        if (chart->remaining[state].steps == 0)
+    for (uint32_t state = 0; state < chart->graph->count; state++) {
+        if (chart->remaining[state].steps == 0 || flows[state] == 0)
             continue;
-        double value = observation_number(observation, observe(chart, (uint32_t)state)[number]);
+        double value = observation_number(observation, observe(chart, state)[number]);
         g_array_append_val(values, value);
     }
     edges_from_values(observation, values, AUTO_EDGE_LIMIT, edges);
-    return interface_with_edge_array(arena, interface, number, edges);
+    return interface_with_edge_array(arena, chart->interface, number, edges);
 }
 
 static int compare_reaches(const void *first, const void *second)
@@ -126,11 +132,12 @@ void chart_make_table(Arena *arena, Chart *chart)
 {
     const Graph *graph = chart->graph;
     chart->interface = graph->domain->interface;
-    for (int32_t i = 0; i < chart->interface->observation_count; i++) {
-        if (observation_is_open(&chart->interface->observations[i]))
-            chart->interface = choose_edges(arena, chart, chart->interface, i);
-    }
     g_autofree double *flows = find_flows(chart);
+    for (int32_t i = 0; i < chart->interface->observation_count; i++) {
+        const Observation *observation = &chart->interface->observations[i];
+        if (observation_is_open(observation) || observation_is_uncut(observation))
+            chart->interface = choose_edges(arena, chart, flows, i);
+    }
     chart->table = decision_table_new(chart->interface);
     chart->rows = g_new(uint32_t, graph->count);
     for (uint32_t state = 0; state < graph->count; state++) {
@@ -197,10 +204,9 @@ char *chart_describe_lookalikes(const Chart *chart)
     const char *second_action = actions[chart->remaining[pair[1]].state].name;
     if (*one == '\0')
         return g_strdup_printf("the planner takes '%s' or '%s' by the time, which the agent does "
-                               "not see; observe 'now', with buckets",
+                               "not see; observe 'now'",
                                first_action, second_action);
-    return g_strdup_printf(
-        "the planner takes '%s' where %s and '%s' where %s, but these look the "
-        "same to the agent; observe what differs, with buckets if it is a number",
-        first_action, one, second_action, other);
+    return g_strdup_printf("the planner takes '%s' where %s and '%s' where %s, but these look the "
+                           "same to the agent; observe what differs, or cut it more finely",
+                           first_action, one, second_action, other);
 }

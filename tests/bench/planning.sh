@@ -16,9 +16,10 @@ distill() { btqc distill --json -o tree.bt "$@"; }
 row() {
     local seconds
     btqc plan "$2" --max-states 1 >/dev/null 2>&1 || true # builds the simulator
-    seconds=$({ time distill "${@:2}" >result; } 2>&1)
-    jq -r '[.states, .size, .reached, .solvable, .excess * 100] | @tsv' result |
-        xargs printf "%-34s %9d states  size %4d  arrives %7d of %7d  %7.2f%% dearer  ${seconds}s\n" "$1"
+    seconds=$({ time distill "${@:2}" >result; } 2>&1) || return
+    jq -r '[.states, .size, .reached, .solvable,
+        if .reached > 0 then .excess * 1e4 | round / 100 else "-" end] | @tsv' result |
+        xargs printf "%-34s %9d states  size %4d  arrives %7d of %7d  %7s%% dearer  ${seconds}s\n" "$1"
 }
 
 compare() {

@@ -67,6 +67,22 @@ expect_json '.checked == "sample" and .starts == 13 and .reached == 13 and .exce
 expect_play shop.btq
 expect_error 1 'passed its limit of 5 states' distill shop.btq --max-states 5
 
+# The tree may cut a number that has no buckets.
+cat >vault.btq <<'SPEC'
+agent thief {
+  state cash = 10 * random(0..40);
+  state out: bool;
+  observe cash;
+  action grab cost 1 { cash = min(cash + 100, 900); }
+  action leave cost 1 { out = true; end; }
+  goal out and cash >= 420;
+}
+SPEC
+distill vault.btq >result
+expect_json '.starts == 41 and .reached == 41 and .excess == 0 and .size == 3' cat result
+expect_text 'observe cash: int;' tree.bt
+expect_play vault.btq
+
 # A fixed start is widened, past states that break the spec; a blind agent is told what it lacks.
 cat >door.btq <<'SPEC'
 agent porter {
