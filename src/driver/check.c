@@ -11,7 +11,7 @@ bool check_source(const Session *session, Diagnostics *diagnostics, GError **err
     if (file_kind(diagnostics->source->path) == FILE_SPEC) {
         if (!load_spec_source(session, diagnostics, &spec, error))
             return false;
-        spec_check_learners(&spec, &spec.model->settings, diagnostics);
+        spec_check_learners(&spec, &spec.model->settings, true, diagnostics);
     } else {
         spec.trees = tree_file_read(session->arena, diagnostics, session->defines, error);
         if (spec.trees == NULL || !tree_file_check_ships(spec.trees, error))

@@ -72,13 +72,14 @@ void game_clear(Game *game)
     g_clear_pointer(&game->simulator, simulator_free);
 }
 
-void spec_check_learners(const Spec *spec, const TrainingSettings *settings,
+void spec_check_learners(const Spec *spec, const TrainingSettings *settings, bool spares_planners,
                          Diagnostics *diagnostics)
 {
     const Agent *checked = NULL;
     for (int32_t number = 0; number < spec->model->seat_count; number++) {
         const Seat *seat = &spec->model->seats[number];
-        if (seat->agent == checked || !seat_learns(seat, settings))
+        if (seat->agent == checked || !seat_learns(seat, settings) ||
+            (spares_planners && seat->agent->goal != NULL))
             continue;
         checked = seat->agent;
         interface_check_learnable(spec->trees->behaviors[checked->number].interface, checked,
@@ -89,6 +90,6 @@ void spec_check_learners(const Spec *spec, const TrainingSettings *settings,
 bool game_check_learners(const Session *session, const Game *game, GError **error)
 {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new(game->spec.model->source);
-    spec_check_learners(&game->spec, &game->settings, diagnostics);
+    spec_check_learners(&game->spec, &game->settings, false, diagnostics);
     return session_report(session, diagnostics, error);
 }

@@ -22,8 +22,9 @@ bool game_start(const Session *session, Game *game, GError **error);
 void game_clear(Game *game);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Game, game_clear)
 
-/* Reports what keeps an agent that would learn under `settings` from having a table. */
-void spec_check_learners(const Spec *spec, const TrainingSettings *settings,
+/* Reports what keeps an agent that would learn under `settings` from having a table. An agent with
+ * a `goal` may be meant only for the planner, and `spares_planners` leaves it out. */
+void spec_check_learners(const Spec *spec, const TrainingSettings *settings, bool spares_planners,
                          Diagnostics *diagnostics);
 bool game_check_learners(const Session *session, const Game *game, GError **error);
 

@@ -128,7 +128,7 @@ function drawTree(view) {
 
   /** @param {string} text @param {number} x @param {Attributes} attributes */
   function endRow(text, x, attributes) {
-    const shown = clip(text, 70);
+    const shown = clip(text, Math.max(Math.floor((WIDEST + 120 - x) / 6.6), 32));
     nodes.append(svg('text', { class: 'hint', x, y: rows++ * ROW + ROW / 2 + 4, ...attributes }, shown));
     right = Math.max(right, x + shown.length * 6.6);
   }
