@@ -84,6 +84,13 @@ static void note_result(School *school, const Synthesis *result)
     const TradeOff *chosen = NULL;
     for (size_t i = 0; i < result->option_count; i++)
         chosen = result->options[i].trade_off.is_chosen ? &result->options[i].trade_off : chosen;
+    bool wants_all =
+        request->matchup_count == 0 && request->goal.max_size == 0 && !request->goal.has_tolerance;
+    if (wants_all && chosen != NULL && chosen->objective < 1)
+        school_note(school,
+                    "The table is too irregular for any tree that can be compiled; this one agrees "
+                    "with %.1f%% of it.",
+                    floor(1000 * chosen->objective) / 10);
     double aim = request->goal.aim;
     double slack = request->goal.has_tolerance                    ? request->goal.tolerance
                    : spec_objective(request->spec) == BTQ_BY_WINS ? 0.03

@@ -12,12 +12,17 @@
 static const double EXPLORING_STEPS = 2.5e5;
 static const double COMPARING_STEPS = 1.5e6;
 static const double WEIGHING_STEPS = 2.5e5;
+static const double MOST_WEIGHING_STEPS = 1e7;
+
+/* Of the decisions that were weighed: past this share in rows met only once, the sample is thin. */
+static const double THIN_SHARE = 1e-4;
 
 enum {
     EXPLORING_ROUNDS = 2,
     CHANCY_ROUNDS = 4,
     MODEL_VALUE_LIMIT = 100000, /* rows times actions; past it exploring would cover too little */
-    SPARE_ROW_LIMIT = 8192
+    SPARE_ROW_LIMIT = 8192,
+    STEPS_PER_ROW = 200 /* of a large table, in exploring and in weighing */
 };
 
 /* What is kept for each pupil of the side. */
@@ -227,11 +232,16 @@ static bool explore(Expedition *expedition, GError **error)
 {
     const School *school = expedition->court->school;
     double discount = 1 - 1 / CLAMP((double)school->model->ticks, 100, 1000);
-    double effort = fmax(goal_effort(&school->request->goal), 1);
+    double steps = EXPLORING_STEPS * fmax(goal_effort(&school->request->goal), 1);
+    FOR_EACH_EXPLORER(explorer, expedition)
+    {
+        if (explorer->dynamics != NULL)
+            steps = fmax(steps, STEPS_PER_ROW * (double)explorer->guide->row_count);
+    }
     bool goes_on = true;
     expedition->is_exploring = true;
     for (int round = 1; goes_on; round++) {
-        if (!watch(expedition, EXPLORING_STEPS * effort, error))
+        if (!watch(expedition, steps, error))
             return false;
         set_scoring(expedition);
         goes_on = false;
@@ -267,8 +277,6 @@ static bool choose_advice(Expedition *expedition, GError **error)
     Tally gain = {0};
     for (uint32_t i = 0; i < episodes; i++)
         tally_add(&gain, trials[1].verdicts[i].signal - trials[0].verdicts[i].signal);
-    if (getenv("TRACE"))
-        g_printerr("model gain %g +- %g\n", tally_mean(&gain), tally_error(&gain));
     FOR_EACH_EXPLORER(explorer, expedition)
     {
         if (explorer->dynamics != NULL && tally_mean(&gain) >= -1e-9) {
@@ -298,8 +306,28 @@ static void set_repertoire(const Expedition *expedition, const Explorer *explore
         pupil->repertoire.may_fail.words[word] |= explorer->may_fail.words[word];
 }
 
+/* Adds the advice's other rows. With no weight they do not bind a fit, and only tell the search
+ * what else can happen. But where many rows were met just once, many were not met at all; then
+ * every row gets a little weight, so that an exact fit plays as the table does. */
+static void add_spare_rows(DecisionTable *met, const DecisionTable *advice)
+{
+    double total = 0;
+    double singles = 0;
+    for (size_t row = 0; row < met->row_count; row++) {
+        total += met->weights[row];
+        singles += met->weights[row] == 1;
+    }
+    bool is_thin = singles > THIN_SHARE * total;
+    if (met->interface != advice->interface || (!is_thin && advice->row_count > SPARE_ROW_LIMIT))
+        return;
+    for (size_t row = 0; row < advice->row_count; row++)
+        decision_table_add(met, advice, row, is_thin ? 0.1 : 0);
+}
+
 static bool weigh(Expedition *expedition, DecisionTable **met, GError **error)
 {
+    Court *court = expedition->court;
+    double steps = WEIGHING_STEPS * fmax(goal_effort(&court->school->request->goal), 1);
     FOR_EACH_EXPLORER(explorer, expedition)
     {
         const Pupil *pupil = explorer->pupil;
@@ -308,17 +336,16 @@ static bool weigh(Expedition *expedition, DecisionTable **met, GError **error)
         follow_guide(expedition, explorer);
         explorer->met = met[explorer - expedition->explorers] =
             decision_table_new(pupil->repertoire.interface);
-        /* Rows with no weight do not bind a fit, but they tell the search what else can happen. */
-        bool has_spares = pupil->repertoire.interface == pupil->advice->interface &&
-                          pupil->advice->row_count <= SPARE_ROW_LIMIT;
-        for (size_t row = 0; has_spares && row < pupil->advice->row_count; row++)
-            decision_table_add(explorer->met, pupil->advice, row, 0);
+        steps = fmax(steps,
+                     fmin(STEPS_PER_ROW * (double)pupil->advice->row_count, MOST_WEIGHING_STEPS));
     }
-    Court *court = expedition->court;
-    if (!watch(expedition, WEIGHING_STEPS * fmax(goal_effort(&court->school->request->goal), 1),
-               error))
+    if (!watch(expedition, steps, error))
         return false;
     court->episode_steps = court->watched_episode_steps;
+    FOR_EACH_EXPLORER(explorer, expedition)
+    {
+        add_spare_rows(explorer->met, explorer->pupil->advice);
+    }
     return true;
 }
 

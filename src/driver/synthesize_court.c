@@ -201,17 +201,29 @@ Pupil *court_pupil_at(const Court *court, int32_t seat)
     return court->watched->players[seat].is_judged ? court->school->seated[seat] : NULL;
 }
 
+/* One for each part. */
+static const Draft *spread_drafts(Arena *arena, const Court *court, const Draft *drafts)
+{
+    if (!court->is_uniform)
+        return drafts;
+    Draft *copies = ARENA_ARRAY(arena, Draft, court->part_count);
+    for (size_t part = 0; part < court->part_count; part++)
+        copies[part] = drafts[0];
+    return copies;
+}
+
 static bool judge_play(void *user, const Trial *trials, size_t count, double *steps, GError **error)
 {
     const Court *court = user;
     g_autoptr(Arena) arena = arena_new();
     const BtqPlayer **players = ARENA_ARRAY(arena, const BtqPlayer *, count);
     for (size_t i = 0; i < count; i++) {
-        players[i] = court_tree_players(arena, court->school, court->side, trials[i].drafts, error);
+        const Draft *drafts = spread_drafts(arena, court, trials[i].drafts);
+        players[i] = court_tree_players(arena, court->school, court->side, drafts, error);
         if (players[i] == NULL)
             return false;
         for (size_t part = 0; part < court->part_count; part++)
-            *steps += LINE_OVERHEAD * (trials[i].drafts[part].count + 4.0);
+            *steps += LINE_OVERHEAD * (drafts[part].count + 4.0);
     }
     return court_play(court, trials, players, count, steps, error);
 }
@@ -305,11 +317,15 @@ static bool judge_survey(void *user, const Draft *drafts, double wanted, Decisio
         if (school->pupils[i].side == court->side)
             surveyor.met[i] = decision_table_new(school->pupils[i].repertoire.interface);
     }
-    bool is_played = survey(arena, court, drafts, wanted, &surveyor, error);
+    bool is_played =
+        survey(arena, court, spread_drafts(arena, court, drafts), wanted, &surveyor, error);
+    DecisionTable **by_part = ARENA_ARRAY(arena, DecisionTable *, court->part_count);
+    for (size_t part = 0; part < court->part_count; part++)
+        by_part[part] = met[court->is_uniform ? 0 : part];
     for (size_t i = 0; i < school->pupil_count; i++) {
         if (surveyor.met[i] != NULL)
             pupil_share_rows(&school->pupils[i], surveyor.met[i],
-                             met + school->pupils[i].first_part);
+                             by_part + school->pupils[i].first_part);
         decision_table_free(surveyor.met[i]);
     }
     return is_played;

@@ -60,6 +60,7 @@ typedef struct {
     size_t scenario_count;
     Scoring scoring;
     size_t part_count;
+    bool is_uniform; /* the judge is given one draft, which every part plays */
     double episode_steps;
 
     const Scenario *watched; /* by the observer that is now listening */

@@ -7,12 +7,6 @@
 #include "driver/synthesize_pupil.h"
 #include "synth/candidate.h"
 
-static double P(const char *n, double d)
-{
-    const char *v = getenv(n);
-    return v ? atof(v) : d;
-}
-
 enum { SELF_PLAY_TURNS = 8, RIVAL_LIMIT = 8, JUDGED_TEAM_LIMIT = 4 };
 
 /* Of the whole effort, for each turn of self-play but a side's last. */
@@ -184,6 +178,29 @@ static bool add_rivals(Tournament *tournament, const Side *side, GError **error)
     return true;
 }
 
+/* Gives every part of the whole problem the one draft that was chosen. */
+static GArray *spread_solution(const Problem *whole, const GArray *solutions)
+{
+    const Solution *choice = solutions_choice(solutions);
+    g_autofree Draft *drafts = g_new(Draft, whole->part_count);
+    for (size_t part = 0; part < whole->part_count; part++)
+        drafts[part] = choice->drafts[0];
+    GArray *spread = solutions_new();
+    solutions_add(spread, whole, drafts, choice->trade_off);
+    return spread;
+}
+
+static GArray *solve(const Side *side, const Problem *whole, GError **error)
+{
+    if (!side->court.is_uniform)
+        return problem_solve(whole, error);
+    Problem one = *whole;
+    one.part_count = one.tree_count = 1;
+    one.start_count *= whole->part_count;
+    g_autoptr(GArray) solutions = problem_solve(&one, error);
+    return solutions != NULL ? spread_solution(whole, solutions) : NULL;
+}
+
 static bool take_turn(Tournament *tournament, Side *side, SynthesisGoal goal, GError **error)
 {
     bool is_played = tournament->school->request->matchup_count > 0;
@@ -201,7 +218,7 @@ static bool take_turn(Tournament *tournament, Side *side, SynthesisGoal goal, GE
         .start_count = starts->len / side->court.part_count,
         .goal = goal,
     };
-    GArray *solutions = problem_solve(&problem, error);
+    GArray *solutions = solve(side, &problem, error);
     if (solutions == NULL)
         return false;
     g_ptr_array_add(side->champions, solutions);
@@ -214,6 +231,16 @@ static bool take_turn(Tournament *tournament, Side *side, SynthesisGoal goal, GE
     return !tournament->is_self_play || add_rivals(tournament, side, error);
 }
 
+/* Whether the side has several trees, which could all be the same. */
+static bool may_be_uniform(const Side *side)
+{
+    for (size_t part = 1; part < side->court.part_count; part++) {
+        if (side->parts[part].repertoire->interface != side->parts[0].repertoire->interface)
+            return false;
+    }
+    return side->tree_count > 1 && side->tree_count == side->court.part_count;
+}
+
 static bool play_turns(Tournament *tournament, GError **error)
 {
     const School *school = tournament->school;
@@ -221,19 +248,23 @@ static bool play_turns(Tournament *tournament, GError **error)
     size_t sides = school->side_count;
     size_t turns = !tournament->is_self_play || school->request->maxq == NULL
                        ? sides
-                       : MAX((size_t)P("TURNS", SELF_PLAY_TURNS) / sides, 2) * sides;
+                       : MAX(SELF_PLAY_TURNS / sides, 2) * sides;
     /* The first side, whose figures are reported, has the last word. */
     for (size_t left = turns; left-- > 0;) {
         SynthesisGoal goal = *wanted;
         goal.seed += left;
         if (left >= sides)
-            goal = (SynthesisGoal){.effort = goal_effort(wanted) * SPARRING_EFFORT,
+            goal = (SynthesisGoal){.is_rough = true,
+                                   .effort = goal_effort(wanted) * SPARRING_EFFORT,
                                    .seed = goal.seed,
                                    .thread_count = goal.thread_count,
                                    .progress = goal.progress};
         else if (left > 0)
-            goal.effort = goal_effort(wanted) * 2 * SPARRING_EFFORT;
-        if (!take_turn(tournament, &tournament->sides[left % sides], goal, error))
+            goal.effort = goal_effort(wanted) * SPARRING_EFFORT;
+        /* Specialists soon all look alike. A team of all-rounders is another kind of opponent. */
+        Side *side = &tournament->sides[left % sides];
+        side->court.is_uniform = left >= sides && (turns - left) % 3 != 0 && may_be_uniform(side);
+        if (!take_turn(tournament, side, goal, error))
             return false;
     }
     return true;

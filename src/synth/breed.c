@@ -31,6 +31,7 @@ struct Breeder {
     const Problem *problem;
     Ground *grounds; /* by part */
     Draft scratch[2];
+    GHashTable *tried; /* the conduct of children since the breeder last forgot */
 };
 
 static size_t draw(Breeder *breeder, size_t count)
@@ -58,6 +59,7 @@ Breeder *breeder_new(Contest *contest)
     const Problem *problem = contest->problem;
     Breeder *breeder = g_new0(Breeder, 1);
     breeder->contest = contest;
+    breeder->tried = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     breeder->problem = problem;
     breeder->grounds = g_new0(Ground, problem->part_count);
     for (size_t part = 0; part < problem->part_count; part++) {
@@ -79,6 +81,7 @@ void breeder_free(Breeder *breeder)
         g_free(ground->reach);
     }
     g_free(breeder->grounds);
+    g_hash_table_unref(breeder->tried);
     draft_clear(&breeder->scratch[0]);
     draft_clear(&breeder->scratch[1]);
     g_free(breeder);
@@ -185,6 +188,19 @@ static bool claim(GArray *marks, Mark mark)
     return true;
 }
 
+void breeder_forget(Breeder *breeder)
+{
+    g_hash_table_remove_all(breeder->tried);
+}
+
+/* One that was raced before may have been unlucky, but is less likely to gain than a new one. */
+static bool is_worth_racing(Breeder *breeder, Mark mark)
+{
+    uint64_t *key = g_new(uint64_t, 1);
+    *key = mark.conduct + (uint64_t)mark.bulk;
+    return g_hash_table_add(breeder->tried, key) || draw(breeder, 8) == 0;
+}
+
 /* A teammate's draft, or another candidate's for the same part. */
 static const Draft *draw_donor(Breeder *breeder, const Candidate *other, size_t part)
 {
@@ -234,7 +250,8 @@ void breeder_add_children(Breeder *breeder, GPtrArray *field, size_t count, Boun
                            trim(breeder, part, breeder->grounds[part].sheet);
         g_autoptr(Candidate) child =
             candidate_with(breeder->contest, parent, part, &breeder->scratch[0]);
-        if (bounds_admit(bounds, child) && claim(marks, (Mark){conduct, child->bulk}))
+        Mark mark = {conduct, child->bulk};
+        if (bounds_admit(bounds, child) && is_worth_racing(breeder, mark) && claim(marks, mark))
             g_ptr_array_add(field, g_steal_pointer(&child));
     }
 }
@@ -281,7 +298,8 @@ static void polish_draft(Breeder *breeder, size_t part, const Sheet *sheet, Draf
     g_auto(Draft) current = {0};
     draft_copy(&current, draft);
     double bulk = draft_bulk(draft, interface);
-    int32_t moves = POLISH_MOVES_PER_LINE * draft->count / (1 + draft->count * draft->count / 400);
+    int32_t moves = (int32_t)(POLISH_MOVES_PER_LINE * draft->count /
+                              (1 + (double)draft->count * draft->count / 400));
     for (int32_t move = 0; move < moves; move++) {
         draft_copy(trial, &current);
         for (int32_t step = 0; step <= move % 2; step++)

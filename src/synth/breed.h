@@ -28,6 +28,9 @@ void breeder_watch(Breeder *breeder, const Candidate *candidate, double steps);
  * in the field then act alike, unless the child is the smaller. */
 void breeder_add_children(Breeder *breeder, GPtrArray *field, size_t count, Bounds bounds);
 
+/* Children that were made before are mostly passed over, until this is called. */
+void breeder_forget(Breeder *breeder);
+
 /* Up to `limit` candidates that each lack one test or branch of `parent`. */
 GPtrArray *breeder_prunings(Breeder *breeder, const Candidate *parent, size_t limit);
 

@@ -16,8 +16,10 @@ typedef struct {
     GError *error;
 } Contest;
 
-/* A draft for every part. Shared by count, and never changed. */
+/* A draft for every part. Shared by count; only its record ever changes. */
 typedef struct {
+    /* Its record in races: its signal compared with the others', and the episodes behind that. */
+    double rating, evidence;
     size_t size;         /* of all the trees */
     size_t largest_tree; /* the size of the largest */
     double bulk;         /* size and clutter */

@@ -14,6 +14,7 @@ enum {
     SAMPLE_ROWS = 1024,
     SHEET_ROW_LIMIT = 1 << 15,
     CHAIN_LIMIT = 16,
+    SPLIT_LIMIT = 50000,     /* keeps a tree well within the nodes that can be compiled */
     WHOLE_SPLIT_LIMIT = 300, /* a larger draft is annealed in pieces */
     PIECE_SPLIT_LIMIT = 48,
     SAMPLE_ROUNDS = 12,
@@ -174,7 +175,8 @@ static void anneal_pieces(const Fitting *fitting, const Induction *induction, Dr
 
 void fit_exactly(const Fitting *fitting, Draft *draft)
 {
-    g_autoptr(Induction) induction = induction_new(fitting->table, fitting->repertoire, SIZE_MAX);
+    g_autoptr(Induction) induction =
+        induction_new(fitting->table, fitting->repertoire, SPLIT_LIMIT);
     induction_draft(induction, SIZE_MAX, draft);
     if (induction_split_count(induction) <= WHOLE_SPLIT_LIMIT) {
         anneal_whole(fitting, fitting->work, true, draft);

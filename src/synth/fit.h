@@ -17,7 +17,8 @@ typedef struct {
  * its worst action. */
 double fit_cost(const DecisionTable *table, const Draft *draft);
 
-/* The smallest draft that can be found which gives every row with weight a best action. */
+/* The smallest draft that can be found which gives every row with weight a best action. For a table
+ * so irregular that no tree within the limits does, the best of about 50,000 tests. */
 void fit_exactly(const Fitting *fitting, Draft *draft);
 
 /* Makes a draft cheaper within `size_limit` (0 for none), or smaller within `allowance`. */

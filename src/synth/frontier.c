@@ -41,6 +41,11 @@ typedef struct {
     double mean, error;
 } Gap;
 
+static bool is_rate(const Frontier *frontier)
+{
+    return frontier->contest->problem->judge->is_rate;
+}
+
 static void entry_free(void *pointer)
 {
     Entry *entry = pointer;
@@ -88,10 +93,10 @@ static Gap gap_between(const Frontier *frontier, const Entry *ahead, const Entry
         tally_add(&gap, (double)g_array_index(ahead->objectives, float, i) -
                             g_array_index(behind->objectives, float, i));
     /* A run of equal results does not rule out a rare difference. */
-    bool is_rate = frontier->contest->problem->judge->is_rate;
     double rare = ahead == behind ? 0
-                  : is_rate       ? 1
-                                  : tally_error(&ahead->objective) * sqrt(ahead->objective.count);
+                  : is_rate(frontier)
+                      ? 1
+                      : tally_error(&ahead->objective) * sqrt(ahead->objective.count);
     return (Gap){tally_mean(&gap), fmax(tally_error(&gap), rare / gap.count)};
 }
 
@@ -110,8 +115,7 @@ static Gap shortfall(const Frontier *frontier, const Entry *entry)
     if (!contest->is_aiming)
         return gap_between(frontier, frontier->best, entry);
     return (Gap){fabs(tally_mean(&entry->objective) - contest->problem->goal.aim),
-                 fmax(tally_error(&entry->objective),
-                      contest->problem->judge->is_rate / entry->objective.count)};
+                 fmax(tally_error(&entry->objective), is_rate(frontier) / entry->objective.count)};
 }
 
 static double span_of(const Frontier *frontier)
@@ -144,11 +148,10 @@ static double tolerance_of(const Frontier *frontier)
 static void set_resolution(const Frontier *frontier)
 {
     Contest *contest = frontier->contest;
-    double scale =
-        contest->problem->judge->is_rate ? 1 : fabs(tally_mean(&frontier->best->objective));
+    double scale = is_rate(frontier) ? 1 : fabs(tally_mean(&frontier->best->objective));
     double usual = DEFAULT_TOLERANCE * fmax(scale, span_of(frontier) / 100);
     contest->resolution = fmax(fmax(tolerance_of(frontier), usual / 4), 1e-12);
-    if (contest->problem->judge->is_rate)
+    if (is_rate(frontier))
         contest->resolution = fmax(contest->resolution, usual);
 }
 
@@ -158,7 +161,7 @@ static bool is_ahead(const Frontier *frontier, const Entry *entry, const Entry *
         return shortfall(frontier, entry).mean < shortfall(frontier, other).mean;
     Gap lead = gap_between(frontier, entry, other);
     /* A few wins more or less say less than the margins do. */
-    if (frontier->contest->problem->judge->is_rate && fabs(lead.mean) <= 1.5 * lead.error)
+    if (is_rate(frontier) && fabs(lead.mean) <= 1.5 * lead.error)
         return signal_lead(entry, other) > 0;
     return lead.mean != 0 ? lead.mean > 0 : entry->candidate->bulk < other->candidate->bulk;
 }
@@ -168,7 +171,7 @@ static bool is_out(const Frontier *frontier, const Entry *entry, double toleranc
     Gap gap = shortfall(frontier, entry);
     if (frontier->contest->is_aiming)
         tolerance = fmax(tolerance, shortfall(frontier, frontier->best).mean);
-    else if (frontier->contest->problem->judge->is_rate && gap.mean >= 0 &&
+    else if (is_rate(frontier) && (gap.mean > tolerance || entry->objective.sum == 0) &&
              tally_mean(&frontier->best->signal) - tally_mean(&entry->signal) >
                  ROUT + SURE * (tally_error(&entry->signal) + tally_error(&frontier->best->signal)))
         return true;
@@ -202,8 +205,8 @@ static Entry *add_entry(Frontier *frontier, Candidate *candidate)
 /* Among those who never win there is nothing to measure closely. */
 static bool is_hopeless(const Frontier *frontier, const Entry *entry)
 {
-    return frontier->contest->problem->judge->is_rate && !frontier->contest->is_aiming &&
-           entry->objective.sum == 0 && entry->objective.count >= frontier->episodes / 8.0 &&
+    return is_rate(frontier) && !frontier->contest->is_aiming && entry->objective.sum == 0 &&
+           entry->objective.count >= frontier->episodes / 8.0 &&
            !is_ahead(frontier, entry, frontier->best);
 }
 
@@ -258,8 +261,7 @@ static Entry *choose(const Frontier *frontier, double caution)
                           signal_lead(frontier->best, entry) <= frontier->contest->resolution;
         /* Half the size is worth the benefit of the doubt, except where a few losses are all. */
         double saving = 1 - entry->candidate->bulk / choice->candidate->bulk;
-        bool is_lenient = caution < SURE && !frontier->contest->problem->judge->is_rate &&
-                          !frontier->contest->is_aiming;
+        bool is_lenient = caution < SURE && !is_rate(frontier) && !frontier->contest->is_aiming;
         double errors = is_lenient ? caution * fmax(1 - 2 * saving, 0) : caution;
         if (is_as_good || gap.mean + errors * gap.error <= tolerance)
             choice = entry;
@@ -278,21 +280,26 @@ bool frontier_outclasses(const Frontier *frontier, const Candidate *candidate)
     return entry != NULL && is_out(frontier, entry, tolerance_of(frontier));
 }
 
+double frontier_best_objective(const Frontier *frontier)
+{
+    return tally_mean(&frontier->best->objective);
+}
+
 bool frontier_is_winless(const Frontier *frontier)
 {
-    return frontier->contest->problem->judge->is_rate && frontier->best->objective.sum == 0;
+    return is_rate(frontier) && frontier->best->objective.sum == 0;
 }
 
 bool frontier_is_unbeaten(const Frontier *frontier)
 {
-    return frontier->contest->problem->judge->is_rate && !frontier->contest->is_aiming &&
+    return is_rate(frontier) && !frontier->contest->is_aiming &&
            frontier->best->objective.count >= 200 &&
            frontier->best->objective.sum == frontier->best->objective.count;
 }
 
 static double promise_of(const Frontier *frontier, const Entry *entry)
 {
-    bool is_smooth = frontier->contest->problem->judge->is_rate && !frontier->contest->is_aiming;
+    bool is_smooth = is_rate(frontier) && !frontier->contest->is_aiming;
     return is_smooth ? signal_lead(entry, frontier->best) : -shortfall(frontier, entry).mean;
 }
 
@@ -426,7 +433,7 @@ static TradeOff trade_off_of(const Frontier *frontier, const Entry *entry)
     return own;
 }
 
-/* Of the entries from `*next` on that share a size, the one to show. */
+/* Of the entries of a size, the one to show. */
 static Entry *pick_at_size(const Frontier *frontier, size_t size, Entry *choice)
 {
     Entry *picked = NULL;
@@ -466,13 +473,4 @@ GArray *frontier_solutions(Frontier *frontier)
         solutions_add(solutions, contest->problem, entry->candidate->drafts, trade_off);
     }
     return solutions;
-}
-
-void frontier_debug(const Frontier *frontier, const Candidate *candidate)
-{
-    const Entry *e = find_entry(frontier, candidate);
-    if (e)
-        g_printerr("        = %.4f signal %.3f n %u; best %.4f %.3f\n", tally_mean(&e->objective),
-                   tally_mean(&e->signal), e->signals->len, tally_mean(&frontier->best->objective),
-                   tally_mean(&frontier->best->signal));
 }

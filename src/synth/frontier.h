@@ -21,11 +21,13 @@ void frontier_offer(Frontier *frontier, Candidate *candidate);
 /* By what is known so far: the one that plays best, and the one that the goal asks for. */
 Candidate *frontier_best(const Frontier *frontier);
 Candidate *frontier_choice(const Frontier *frontier);
+double frontier_best_objective(const Frontier *frontier);
 
 /* Whether `candidate` was offered and is clearly beaten by the best, beyond the tolerance. */
 bool frontier_outclasses(const Frontier *frontier, const Candidate *candidate);
 
 /* Whether the best has won no episode, and whether it has won each of many. */
+
 bool frontier_is_winless(const Frontier *frontier);
 bool frontier_is_unbeaten(const Frontier *frontier);
 
@@ -38,5 +40,4 @@ void frontier_settle(Frontier *frontier, double steps);
 /* The choice, and every candidate that plays better than all smaller ones. */
 GArray *frontier_solutions(Frontier *frontier);
 
-void frontier_debug(const Frontier *frontier, const Candidate *candidate);
 #endif

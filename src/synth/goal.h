@@ -15,6 +15,7 @@ typedef struct {
     bool has_aim;    /* a tree whose objective is near `aim`, rather than the best */
     double aim;
     double effort; /* multiplies every budget; 0 means 1 */
+    bool is_rough; /* only a strong tree is wanted, soon; its size is of no interest */
     uint64_t seed;
     int thread_count;         /* changes only the time taken */
     const Progress *progress; /* may be null */

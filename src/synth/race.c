@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { HEAT_LIMIT = 3, SURVIVAL_RATIO = 3, TWIN_LIMIT = 2 };
+enum { HEAT_LIMIT = 3, SURVIVAL_RATIO = 3, TWIN_LIMIT = 2, REMEMBERED_HEATS = 8 };
+
+static const double NEWCOMER_DOUBT = 0.3;
 
 /* How many of the resolution a line of size is worth. Small, since size is mostly held down by
  * limits; it only keeps lines that do nothing from piling up. */
@@ -19,9 +21,8 @@ typedef struct {
     const Verdict *latest;
 } Runner;
 
-static double merit_of(const Contest *contest, const Runner *runner)
+static double merit_of(const Contest *contest, const Runner *runner, double mean)
 {
-    double mean = tally_mean(&runner->signal);
     double play = contest->is_aiming ? -fabs(mean - contest->problem->goal.aim) : mean;
     return play - LINE_PRICE * contest->resolution * contest_burden(contest, runner->candidate);
 }
@@ -55,7 +56,13 @@ static void demote_twins(Runner *runners, size_t count, size_t allowed)
     }
 }
 
-/* Plays the runners and sorts them. Gives the verdicts that their `latest` point into. */
+static void rank(Runner *runners, size_t count)
+{
+    qsort(runners, count, sizeof *runners, compare_runners);
+    demote_twins(runners, count, TWIN_LIMIT);
+}
+
+/* Plays the runners. Gives the verdicts that their `latest` point into. */
 static Verdict *run_heat(Contest *contest, Runner *runners, size_t count, Trial heat)
 {
     Verdict *verdicts = g_new(Verdict, count * heat.episode_count + 1);
@@ -78,10 +85,8 @@ static Verdict *run_heat(Contest *contest, Runner *runners, size_t count, Trial 
             tally_add(&runner->drive, verdict->drive);
             runner->trace = btq_mix(runner->trace + verdict->trace);
         }
-        runner->merit = merit_of(contest, runner);
+        runner->merit = merit_of(contest, runner, tally_mean(&runner->signal));
     }
-    qsort(runners, count, sizeof *runners, compare_runners);
-    demote_twins(runners, count, TWIN_LIMIT);
     return verdicts;
 }
 
@@ -90,7 +95,7 @@ static Verdict *run_heat(Contest *contest, Runner *runners, size_t count, Trial 
 static void promote_bold(const Contest *contest, Runner *runners, size_t count, size_t going_on)
 {
     if (!contest->problem->judge->is_rate || contest->is_aiming || going_on >= count ||
-        tally_mean(&runners[0].objective) > 0.5)
+        tally_mean(&runners[0].objective) > 0)
         return;
     for (size_t place = going_on - going_on / 3; place < going_on; place++) {
         size_t boldest = place;
@@ -112,6 +117,33 @@ static double error_between(const Runner *first, const Runner *second, uint32_t 
     return tally_error(&gap);
 }
 
+/* Adds a last heat to the records, and sets the merits from those. One heat is too short to tell
+ * good candidates apart, and without records a lucky newcomer would oust a proven parent. The luck
+ * that all had is taken out by comparing with those who have records already. */
+static void rate(const Contest *contest, Runner *runners, size_t count, double episodes)
+{
+    Tally luck = {0};
+    Tally usual = {0};
+    for (const Runner *runner = runners; runner < runners + count; runner++) {
+        if (runner->candidate->evidence > 0 && !contest->is_aiming) {
+            tally_add(&luck, tally_mean(&runner->signal) - runner->candidate->rating);
+            tally_add(&usual, runner->candidate->rating);
+        }
+    }
+    for (Runner *runner = runners; runner < runners + count; runner++) {
+        Candidate *candidate = runner->candidate;
+        double seen = tally_mean(&runner->signal) - tally_mean(&luck);
+        /* A newcomer is presumed no better than its parents. */
+        if (candidate->evidence == 0 && usual.count > 0 && seen > tally_mean(&usual))
+            seen -= (seen - tally_mean(&usual)) * NEWCOMER_DOUBT;
+        double evidence = fmin(candidate->evidence, REMEMBERED_HEATS * episodes);
+        candidate->rating =
+            (candidate->rating * evidence + seen * episodes) / (evidence + episodes);
+        candidate->evidence = evidence + episodes;
+        runner->merit = merit_of(contest, runner, candidate->rating);
+    }
+}
+
 static RaceResult judge_finish(const Contest *contest, const Runner *runners, size_t count,
                                uint32_t episodes)
 {
@@ -123,7 +155,7 @@ static RaceResult judge_finish(const Contest *contest, const Runner *runners, si
         result.error += i < compared ? error / (double)(compared - 1) : 0;
         if (runners[i].place == 0)
             result.is_upset = runners[0].merit - runners[i].merit >
-                              2.5 * error + LINE_PRICE * contest->resolution / 2;
+                              1.5 * error + LINE_PRICE * contest->resolution / 2;
     }
     return result;
 }
@@ -137,11 +169,12 @@ RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size
     Runner *challengers = runners + favourite_count;
     size_t count = field->len - favourite_count;
     bool is_short = contest->problem->judge->can_shorten && !contest->is_aiming;
-    int32_t last_shortening = is_short && episodes == 1 ? 3 : 1;
+    int32_t last_shortening = is_short && episodes <= 2 ? 4 - (int32_t)episodes : 1;
     for (int heat = 1; heat < HEAT_LIMIT; heat++) {
         Trial trial = {.episode_count = episodes, .shortening = !is_short ? 1 : heat == 1 ? 8 : 4};
         if (count > keep) {
             g_free(run_heat(contest, challengers, count, trial));
+            rank(challengers, count);
             size_t going_on = MAX(count / (SURVIVAL_RATIO + is_short), keep);
             promote_bold(contest, challengers, count, going_on);
             count = going_on;
@@ -154,15 +187,9 @@ RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size
         runners[i] = (Runner){.candidate = runners[i].candidate, .place = runners[i].place};
     g_autofree Verdict *verdicts = run_heat(
         contest, runners, count, (Trial){.episode_count = episodes, .shortening = last_shortening});
+    rate(contest, runners, count, episodes);
+    rank(runners, count);
     RaceResult result = judge_finish(contest, runners, count, episodes);
-    if (getenv("TRACE2")) {
-        g_printerr("      %.0fM:", contest->steps / 1e6);
-        for (size_t i = 0; i < MIN(count, 6); i++)
-            g_printerr(" [%zu %.3f w%.2f d%.0f]", runners[i].candidate->size,
-                       tally_mean(&runners[i].signal), tally_mean(&runners[i].objective),
-                       tally_mean(&runners[i].drive));
-        g_printerr("\n");
-    }
 
     promote_bold(contest, runners, count, keep);
     count = MIN(count, keep);

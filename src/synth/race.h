@@ -11,7 +11,7 @@ typedef struct {
 
 /* Leaves the best `keep` of `field` in it, the best first. The first `favourite_count` go straight
  * to the last heat. The first heat has `episodes` episodes, and each later one more. Where episodes
- * can be cut short, the early heats are; and in a race of one episode, all. */
+ * can be cut short, the early heats are; and in a race of one or two episodes, all. */
 RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size_t keep,
                 uint32_t episodes);
 
