@@ -112,7 +112,7 @@ BTQ_HELPER void btq_shuffle(BtqGame *game)
     enum { FRACTION_BITS = 48, CHOICES_PER_DRAW = 1 << 16 };
     uint64_t fraction = 0;
     int32_t choices = CHOICES_PER_DRAW;
-#pragma GCC unroll 4
+    BTQ_UNROLL
     for (int32_t last = BTQ_SEAT_COUNT - 1; last > 0; last--) {
         choices *= last + 1;
         if (choices > CHOICES_PER_DRAW) {

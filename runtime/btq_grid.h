@@ -118,6 +118,21 @@ static inline float btq_cell_distance(BtqCell a, BtqCell b)
     return sqrtf(across * across + down * down);
 }
 
+/* A distance in two forms, of which the compiler works out only those that are read. */
+typedef struct {
+    float length;
+    uint64_t square; /* stops at its greatest value */
+} BtqGap;
+
+static inline BtqGap btq_cell_gap(BtqCell a, BtqCell b)
+{
+    uint64_t across = (uint64_t)((int64_t)a.x - b.x);
+    uint64_t down = (uint64_t)((int64_t)a.y - b.y);
+    uint64_t square = across * across + down * down;
+    BtqGap gap = {btq_cell_distance(a, b), square | -(uint64_t)(square < down * down)};
+    return gap;
+}
+
 /* Steps are numbered in the order in which they break ties. */
 enum { BTQ_FIRST_STEP = 1, BTQ_NO_STEP = 9 };
 

@@ -33,6 +33,12 @@
 #define BTQ_HUGE __attribute__((optimize("O0", "fp-contract=off"), noinline))
 #endif
 #define BTQ_APART static __attribute__((noinline, unused))
+/* Clang unrolls short loops by itself, and warns where it is asked to and cannot. */
+#ifdef __clang__
+#define BTQ_UNROLL
+#else
+#define BTQ_UNROLL _Pragma("GCC unroll 4")
+#endif
 #define BTQ_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Binds a declaration to the game's own symbol, whatever the C library calls by that name. */

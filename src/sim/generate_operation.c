@@ -60,7 +60,6 @@ static Spelling spelling(Operation operation, bool is_float)
         [OPERATION_GRID] = {{FORM_CHECKED, "btq_new_grid"}},
         [OPERATION_BLOCKED] = {{FORM_CALL, "btq_grid_blocked"}},
         [OPERATION_FREE_CELL] = {{FORM_CHECKED, "btq_free_cell"}},
-        [OPERATION_DISTANCE] = {{FORM_CALL, "btq_cell_distance"}},
         [OPERATION_REACHABLE] = {{FORM_WITH_GRIDS, "btq_grid_reachable"}},
         [OPERATION_PATH_LENGTH] = {{FORM_WITH_GRIDS, "btq_grid_path_length"}},
         [OPERATION_STEP_TOWARD] = {{FORM_WITH_GRIDS, "btq_grid_step_toward"}},
@@ -267,7 +266,13 @@ Code generate_operation(Routine *routine, const Expression *expression)
         return grid_change(routine, expression, operands);
     if (operation_compares(operation))
         operands[0] = code_unlike(routine, operands[0], operands[1]);
+    Code test;
+    if (generate_range_test(routine, expression, operands, &test))
+        return test;
     switch (operation) {
+    case OPERATION_DISTANCE:
+        return code_from(routine, expression->type, operands, 2, "btq_cell_gap(%s)" GAP_LENGTH,
+                         code_list(routine, operands, 2));
     case OPERATION_EQUAL:
         return generate_equality(routine, operands[0], operands[1]);
     case OPERATION_NOT_EQUAL:

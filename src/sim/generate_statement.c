@@ -6,6 +6,9 @@
 /* A longer `else if` chain would nest too deeply for a C compiler. */
 enum { LONGEST_CHAIN = 64 };
 
+/* The rounds of a short loop each get their own branches to predict. Its length is in bytes. */
+enum { MOST_UNROLLED_ROUNDS = 4, LONGEST_UNROLLED_LOOP = 600 };
+
 static void bind_local(Routine *routine, const Variable *variable, Code code)
 {
     Generator *generator = routine->generator;
@@ -37,7 +40,14 @@ static void declare(Routine *routine, const Variable *variable)
         first = code_copy(routine, generate_expression(routine, variable->initializer));
     const char *name = routine_new_name(routine, variable->name);
     generator->stack_bytes += type->bytes;
-    writer_line(&routine->body, "%s = %s;", generate_declarator(generator, type, name), first.text);
+    const char *gap = variable->is_written ? NULL : code_gap(routine, first);
+    if (gap != NULL) {
+        writer_line(&routine->body, "BtqGap %s = %s;", name, gap);
+        name = arena_printf(generator->arena, "%s" GAP_LENGTH, name);
+    } else {
+        writer_line(&routine->body, "%s = %s;", generate_declarator(generator, type, name),
+                    first.text);
+    }
     if (variable->initializer == NULL)
         generate_default(routine, name, type);
     bind_local(routine, variable, local(variable, name, first));
@@ -163,6 +173,24 @@ static void while_loop(Routine *routine, const Statement *statement)
     finish_loop(routine, statement);
 }
 
+/* Whether it has no loop, and no way out but its end. */
+static bool is_straight(const Block *block)
+{
+    for (size_t index = 0; index < block->count; index++) {
+        const Statement *statement = block->statements[index];
+        StatementKind kind = statement->kind;
+        if (kind != STATEMENT_DECLARE && kind != STATEMENT_ASSIGN && kind != STATEMENT_IF)
+            return false;
+        for (size_t branch = 0; branch < statement->branch_count; branch++) {
+            if (!is_straight(&statement->branches[branch].body))
+                return false;
+        }
+        if (!is_straight(&statement->body))
+            return false;
+    }
+    return true;
+}
+
 static void counted_loop(Routine *routine, const Statement *statement, Code first, Code limit,
                          bool includes_limit)
 {
@@ -170,6 +198,10 @@ static void counted_loop(Routine *routine, const Statement *statement, Code firs
     const char *name = routine_new_name(routine, variable->name);
     bool needs_counter = variable->is_written || (includes_limit && limit.high == INT32_MAX);
     const char *counter = needs_counter ? routine_temporary(routine) : name;
+    if (first.low == first.high && limit.low == limit.high &&
+        limit.high + includes_limit - first.low <= MOST_UNROLLED_ROUNDS &&
+        statement->span.length <= LONGEST_UNROLLED_LOOP && is_straight(&statement->body))
+        writer_line(&routine->body, "BTQ_UNROLL");
     writer_open(&routine->body, "for (%s %s = %s; %s %s %s; %s++) {",
                 needs_counter ? "int64_t" : "int32_t", counter, first.text, counter,
                 includes_limit ? "<=" : "<", limit.text, counter);
@@ -191,7 +223,7 @@ static void agent_loop(Routine *routine, const Statement *statement)
 {
     int32_t count = statement->variable->type->agent->instance_count;
     Code first = {.text = "0"};
-    Code limit = {.text = generate_integer(routine->generator, count), .high = count};
+    Code limit = {.text = generate_integer(routine->generator, count), .low = count, .high = count};
     counted_loop(routine, statement, first, limit, false);
 }
 

@@ -144,6 +144,14 @@ typedef struct {
 Bounds operation_bounds(Operation operation, const Code *operands, const Type *type);
 Code generate_operation(Routine *routine, const Expression *expression);
 
+/* generate_distance.c */
+#define GAP_LENGTH ".length"
+/* The BtqGap whose length this is, or null. */
+const char *code_gap(Routine *routine, Code code);
+/* False unless it compares a distance with a constant. */
+bool generate_range_test(Routine *routine, const Expression *expression, const Code *operands,
+                         Code *test);
+
 /* generate_buckets.c */
 const char *generate_edge(Generator *generator, const Observation *observation, int64_t edge);
 Code generate_bucket(Routine *routine, const ModelObservation *observation, Code value);

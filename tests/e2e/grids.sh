@@ -50,4 +50,28 @@ agent checker {
 episode { ticks = 400; }
 SPEC
 expect_json '.mean_return == 10' btqc eval grids.btq random --episodes 2 -j 1 --json
+
+# A distance compares with a constant just as it does with a variable of that value.
+cat >range.btq <<'SPEC'
+const root = sqrt(13);
+state five = 5.0;
+state same_root = root;
+agent archer {
+  observe ready = true;
+  action measure {
+    for y in 0..6 {
+      for x in -6..6 {
+        let gap = distance(cell(0, 0), cell(x, y));
+        let again = gap;
+        if (gap < 5) == (gap < five) and (gap <= 5) == (gap <= five) and
+            (again > root) == (gap > same_root) and
+            (distance(cell(x, y), cell(0, 0)) >= root) == (gap >= same_root) { reward 1; }
+      }
+    }
+    if distance(cell(-2147483647 - now, 0), cell(2147483647, 131072)) > 5 { reward 9; }
+    end;
+  }
+}
+SPEC
+expect_json '.mean_return == 100' btqc eval range.btq random --episodes 1 --json
 expect_error 1 4096 btqc eval grids.btq random -D side=4097
