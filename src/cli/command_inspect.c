@@ -34,6 +34,11 @@ static void describe_observation(const Observation *observation, GString *text, 
             if (bucket <= SHOWN_BUCKETS)
                 g_string_append_printf(text, "%s%s", bucket == 0 ? " { " : ", ",
                                        bucket < SHOWN_BUCKETS ? name : "...");
+            const BucketsClause *clause = &observation->clause;
+            if (clause->kind == BUCKETS_NAMED && bucket < MIN(clause->count - 1, SHOWN_BUCKETS))
+                g_string_append_printf(text, " %s %.7g",
+                                       clause->named[bucket].includes_edge ? "<=" : "<",
+                                       clause->named[bucket].edge);
         }
         g_string_append(text, " }");
     } else if (observation->clause.kind == BUCKETS_EVEN) {

@@ -8,8 +8,10 @@ NumberText estimate_text(double value, double margin, bool is_rate)
 {
     NumberText result;
     int places = margin > 0 ? CLAMP(1 - (int)floor(log10(margin)), 0, MOST_PLACES) : 0;
+    int rate_places = margin < 0.001 ? 2 : 1;
     if (is_rate && margin > 0)
-        g_snprintf(result.text, sizeof result.text, "%.1f%% +/- %.1f%%", 100 * value, 100 * margin);
+        g_snprintf(result.text, sizeof result.text, "%.*f%% +/- %.*f%%", rate_places, 100 * value,
+                   rate_places, 100 * margin);
     else if (is_rate)
         g_snprintf(result.text, sizeof result.text, "%.1f%%", 100 * value);
     else if (margin > 0 && fabs(value) + margin < 1e12 && margin > 1e-6)
@@ -181,7 +183,7 @@ void describe_rewards(const Session *session, const Comparison *comparison, cJSO
                  "the rewards mislead: training raised the return from %.5g to %.5g, but the "
                  "table's %s is %s, and random play's is %s\n%s\n"
                  "help: pay less for what can be repeated without progress, and more for what "
-                 "raises the score",
+                 "raises the score; if no tree does better either, the game may be too hard",
                  comparison->random.total_reward.mean, comparison->table.total_reward.mean,
                  objective_name(comparison->table.objective),
                  objective_text(&comparison->table).text, objective_text(&comparison->random).text,

@@ -150,8 +150,28 @@ static bool refuse_seat(const Casting *casting, int32_t index, GError **error)
                      policy->tables != NULL ? "table" : "`tree main`", seat);
 }
 
+static void note_hole(const Node *node, void *has_hole)
+{
+    *(bool *)has_hole |= node->kind == NODE_LEARN;
+}
+
+bool tree_has_hole(const Tree *tree)
+{
+    bool has_hole = false;
+    g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
+    node_visit(tree->root, entered, note_hole, &has_hole);
+    return has_hole;
+}
+
 static const BtqProgram *prepare_tree(const Casting *casting, const Tree *tree, GError **error)
 {
+    if (tree_has_hole(tree)) {
+        error_set(error, ERROR_INPUT,
+                  "tree '%s' of '%s' has a `learn` hole, so it cannot play; use the .bt file that "
+                  "'btqc build' writes",
+                  tree->name, casting->agent->name);
+        return NULL;
+    }
     Arena *arena = casting->session->arena;
     const BtqProgram *program =
         bytecode_from_tree(arena, casting->behavior->interface, tree->root, error);

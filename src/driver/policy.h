@@ -24,6 +24,9 @@ bool policy_open(const Session *session, Spec *spec, const char *name, Policy *p
 bool policy_seat(const Session *session, const Spec *spec, const Policy *policy,
                  const bool *is_wanted, BtqPlayer *players, GError **error);
 
+/* Whether it has a `learn`, or a subtree of it does. */
+bool tree_has_hole(const Tree *tree);
+
 /* By seat: the trees behind a line-up that policy_seat filled. */
 const SeatTree *seated_trees(Arena *arena, const Model *model, const BtqPlayer *players);
 

@@ -97,19 +97,11 @@ static void add_figure(const Gatherer *gatherer, const char *name, const Evaluat
     g_array_append_val(gatherer->figures, figure);
 }
 
-static void note_hole(const Node *node, void *has_hole)
-{
-    *(bool *)has_hole |= node->kind == NODE_LEARN;
-}
-
 static void list_whole_trees(const Behavior *behavior, GPtrArray *names)
 {
     for (size_t index = 0; index < behavior->tree_count; index++) {
         const Tree *tree = behavior->trees[index];
-        bool has_hole = false;
-        g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
-        node_visit(tree->root, entered, note_hole, &has_hole);
-        if (!has_hole && names->len < HAND_WRITTEN_LIMIT &&
+        if (!tree_has_hole(tree) && names->len < HAND_WRITTEN_LIMIT &&
             !g_ptr_array_find_with_equal_func(names, tree->name, g_str_equal, NULL))
             g_ptr_array_add(names, (char *)tree->name);
     }

@@ -39,6 +39,8 @@ expect_error 1 'another spec' btqc eval mine.btq coin.qtable
 sed 's/tree main/tree other/' right.bt >other.bt
 expect_error 1 'no `tree main`' btqc eval coin.btq other.bt
 expect_error 1 'the game supplies' btqc eval right.bt random
+sed 's/tree stubborn { heads; }/tree main { learn; }/' coin.btq >hole.btq
+expect_error 1 '`learn` hole' btqc eval hole.btq main
 expect_error 1 '--team N=learn' btqc eval coin.btq random --team 0=stubborn
 
 # Teams.

@@ -82,7 +82,7 @@ function estimateText(value, margin, isRate) {
   const places = Math.min(Math.max(1 - Math.floor(Math.log10(margin)), 0), 6);
   /** @param {number} number */
   const write = (number) =>
-    isRate ? `${(100 * number).toFixed(1)}%` : margin > 0 ? number.toFixed(places) : shortNumber(number);
+    isRate ? `${(100 * number).toFixed(margin > 0 && margin < 0.001 ? 2 : 1)}%` : margin > 0 ? number.toFixed(places) : shortNumber(number);
   return margin > 0 ? `${write(value)} ± ${write(margin)}` : write(value);
 }
 
