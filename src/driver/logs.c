@@ -81,11 +81,17 @@ static bool read_log(Reading *reading, const char *path, GError **error)
                  ++reading->rows % ROWS_BETWEEN_REPORTS == 0)
             report_progress(reading, &problem);
     }
-    if (problem != NULL)
+    if (problem != NULL) {
         g_propagate_error(error, problem);
-    else if (reading->recorder != NULL)
-        recorder_close_trajectories(reading->recorder, model->ticks);
-    return problem == NULL;
+        return false;
+    }
+    size_t unmarked = reading->recorder != NULL ? recorder_close_trajectories(reading->recorder, model->ticks) : 0;
+    if (unmarked > 0)
+        session_warn(reading->session,
+                     "in %s the rows of %s of an agent's episodes stop with no outcome, and are taken as cut "
+                     "short; a misspelled episode or agent does this too",
+                     path, number_grouped(unmarked).text);
+    return true;
 }
 
 static bool read_logs(Reading *reading, GError **error)

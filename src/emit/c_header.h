@@ -21,9 +21,6 @@ const char *c_prototype(Arena *arena, const Interface *interface, const Export *
 /* Fails if two names would be the same in C. */
 bool c_check_names(Arena *arena, const Module *module, GError **error);
 
-/* A first line that says where the file came from. */
-void c_write_notice(Writer *writer, const Module *module);
-
 /* The inputs and the actions, which the header of an embedded learner has too. */
 void c_write_types(Writer *writer, Arena *arena, const Interface *interface);
 

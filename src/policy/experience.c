@@ -145,19 +145,22 @@ static uint32_t apparent_time_limit(const GArray *all)
     return count > 1 && others > 0 ? longest : 0;
 }
 
-void recorder_close_trajectories(Recorder *recorder, int32_t tick_limit)
+size_t recorder_close_trajectories(Recorder *recorder, int32_t tick_limit)
 {
+    size_t unmarked = 0;
     uint32_t apparent = apparent_time_limit(recorder->waiting);
     for (guint number = 0; number < recorder->waiting->len; number++) {
         Waiting *waiting = &g_array_index(recorder->waiting, Waiting, number);
         bool is_cut = recorder->has_outcomes || waiting->length == apparent ||
                       waiting->length == (uint32_t)tick_limit;
+        unmarked += recorder->has_outcomes && waiting->experience != NULL;
         if (waiting->experience != NULL)
             complete(waiting, is_cut ? NEXT_IS_UNKNOWN : NEXT_IS_END, 0);
     }
     g_array_unref(recorder->waiting);
     recorder->waiting = g_array_new(FALSE, TRUE, sizeof(Waiting));
     recorder->has_outcomes = false;
+    return unmarked;
 }
 
 static int compare_steps(const void *left, const void *right)

@@ -43,8 +43,9 @@ bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instan
 
 /* Closes the trajectories that have had no outcome, so that their numbers can be used again. Where
  * the play marks no outcomes at all, each is taken to have ended, unless it is as long as a time
- * limit: `tick_limit`, or the greatest length, if several share that. */
-void recorder_close_trajectories(Recorder *recorder, int32_t tick_limit);
+ * limit: `tick_limit`, or the greatest length, if several share that. Otherwise they are taken as cut, and
+ * this gives their number. */
+size_t recorder_close_trajectories(Recorder *recorder, int32_t tick_limit);
 
 /* Of Experience, one for each agent and instance, sorted by name and then by that. They are the
  * recorder's. */

@@ -11,7 +11,11 @@
 
 /* In steps worked through: a few seconds. */
 static const double WORK_LIMIT = 1.5e9;
+/* The change in a sweep, beside the largest value. Small problems are solved as far as a float shows,
+ * so that equal actions tie; in large ones what is left by then moves all values much alike. */
 static const double SETTLED = 1e-9;
+static const double NEARLY_SETTLED = 1e-3;
+static const double PRECISE_WORK = 2e8;
 enum { SWEEP_LIMIT = 20000, CAUTIOUS_ROUNDS = 3, TIME_SAMPLES = 100001 };
 
 typedef struct {
@@ -201,7 +205,7 @@ static bool settle(Solver *solver, bool picks_anew, double work_limit)
             solver->values[row] = value;
         }
         solver->work += (double)solver->links->len + solver->choices->len;
-        if (change <= SETTLED * size)
+        if (change <= (solver->work < PRECISE_WORK ? SETTLED : NEARLY_SETTLED) * size)
             return true;
     }
     return false;

@@ -46,6 +46,9 @@ learns "$wanted"
 { cat clean.csv && echo '2,bot[0],0,home,0,rest,50,end'; } >play.csv
 learns "$wanted"
 expect_text "the first 'rest' on line 5" warnings
+{ cat clean.csv && echo '2,bot[0],0,home,0,gamble,-2,'; } >play.csv
+learns "$wanted"
+expect_text "stop with no outcome" warnings
 # One lucky try does not beat an action that is known to be nearly as good.
 awk 'BEGIN { print "episode,place,heat,action,reward,outcome\n0,home,0,gamble,6,end"
              for (n = 1; n <= 100; n++) print n ",home,0,walk," n % 2 * 10 ",end" }' >play.csv
