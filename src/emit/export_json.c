@@ -192,7 +192,7 @@ char *export_json(const TreeFile *file, GString *warnings, GError **error)
         return NULL;
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Json json = {.objections = {.file = file, .warnings = warnings}, .names = names};
-    cJSON *document = cJSON_CreateObject();
+    g_autoptr(cJSON) document = cJSON_CreateObject();
     cJSON *record = cJSON_CreateObject();
     g_autofree char *interfaces = export_interfaces(file);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(interfaces), "\n", -1);

@@ -45,25 +45,28 @@ void recorder_free(Recorder *recorder)
     g_free(recorder);
 }
 
-static uint32_t *find_slot(const Experience *experience, uint32_t choice, StateIndex next)
+/* Slots lie in the order of their hashes. `step` is null to ask for an empty one. */
+static StepSlot *find_slot(const Experience *experience, uint32_t hash, const Step *step)
 {
-    size_t slot = (size_t)btq_mix((uint64_t)choice << 32 | next);
-    for (;; slot++) {
-        uint32_t *place = &experience->slots[slot & (experience->slot_count - 1)];
-        const Step *step = *place > 0 ? &g_array_index(experience->steps, Step, *place - 1) : NULL;
-        if (step == NULL || (step->choice == choice && step->next == next))
-            return place;
+    for (size_t place = (size_t)((uint64_t)hash * experience->slot_count >> 32);; place++) {
+        StepSlot *slot = &experience->slots[place & (experience->slot_count - 1)];
+        if (slot->place == 0)
+            return slot;
+        const Step *held = &g_array_index(experience->steps, Step, slot->place - 1);
+        if (step != NULL && slot->hash == hash && held->choice == step->choice && held->next == step->next)
+            return slot;
     }
 }
 
 static void grow_slots(Experience *experience)
 {
-    g_free(experience->slots);
-    experience->slot_count = MAX(experience->slot_count * 2, FIRST_SLOT_COUNT);
-    experience->slots = g_new0(uint32_t, experience->slot_count);
-    for (guint number = 0; number < experience->steps->len; number++) {
-        const Step *step = &g_array_index(experience->steps, Step, number);
-        *find_slot(experience, step->choice, step->next) = number + 1;
+    g_autofree StepSlot *old = experience->slots;
+    size_t old_count = experience->slot_count;
+    experience->slot_count = MAX(old_count * 2, FIRST_SLOT_COUNT);
+    experience->slots = g_new0(StepSlot, experience->slot_count);
+    for (size_t place = 0; place < old_count; place++) {
+        if (old[place].place != 0)
+            *find_slot(experience, old[place].hash, NULL) = old[place];
     }
 }
 
@@ -73,12 +76,12 @@ static void complete(Waiting *waiting, StateIndex next, double time)
     Experience *experience = g_steal_pointer(&waiting->experience);
     if (experience->steps->len >= experience->slot_count / 3 * 2)
         grow_slots(experience);
-    uint32_t *place = find_slot(experience, waiting->choice, next);
-    if (*place == 0) {
-        Step first = {.choice = waiting->choice, .next = next};
-        *place = g_array_append_val(experience->steps, first)->len;
-    }
-    Step *step = &g_array_index(experience->steps, Step, *place - 1);
+    Step first = {.choice = waiting->choice, .next = next};
+    uint32_t hash = (uint32_t)btq_mix((uint64_t)first.choice << 32 | next);
+    StepSlot *slot = find_slot(experience, hash, &first);
+    if (slot->place == 0)
+        *slot = (StepSlot){hash, g_array_append_val(experience->steps, first)->len};
+    Step *step = &g_array_index(experience->steps, Step, slot->place - 1);
     step->count += step->count < UINT32_MAX;
     double distance = waiting->reward - step->reward;
     step->reward += distance / step->count;

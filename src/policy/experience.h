@@ -19,11 +19,17 @@ typedef struct {
     double spread; /* the sum of the squares of the rewards' distances from it */
 } Step;
 
+/* With the hash at hand, neither a miss nor growth has to fetch a step from a large table. */
+typedef struct {
+    uint32_t hash;
+    uint32_t place; /* plus one; 0 in an empty slot */
+} StepSlot;
+
 typedef struct {
     const Interface *interface;
     int32_t instance; /* or EVERY_INSTANCE */
     GArray *steps;    /* of Step; once finished, sorted by choice and then by next state */
-    uint32_t *slots;  /* a hash table of places in `steps`, plus one */
+    StepSlot *slots; /* a hash table of them */
     size_t slot_count;
     uint64_t rows, episodes;
     double total_reward;

@@ -237,7 +237,7 @@ void import_json(Draft *draft)
 {
     const Source *source = draft->diagnostics->source;
     const char *end = source->text;
-    cJSON *document = cJSON_ParseWithOpts(source->text, &end, true);
+    g_autoptr(cJSON) document = cJSON_ParseWithOpts(source->text, &end, true);
     if (document == NULL) {
         diagnostics_error(
             draft->diagnostics, (Span){MIN((uint32_t)(end - source->text), source->length), 0},

@@ -57,3 +57,7 @@ for pair in "$diver/interface.btq:long.csv" wide.btq:wide.csv; do
     awk -v log_name="${pair##*:}" -v rows="$(jq .steps said)" '{
         printf "%s: %d rows read and learned at %.1f M a second, in %d MB\n", log_name, rows, rows / ($1 + $2) / 1e6, $3 / 1024 }' usage
 done
+# A bad last row stops the run just before learning.
+echo 'x,1,1,1,1,bad,1,' >>wide.csv
+env time -f '%U %S' -o usage "$BTQC" train wide.btq --log wide.csv -o big 2>/dev/null || true
+tail -n 1 usage | awk '{ printf "wide.csv: read at %.1f M rows a second\n", 10 / ($1 + $2) }'

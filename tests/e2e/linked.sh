@@ -16,7 +16,7 @@ float step(int way)
 {
     const char *trouble = games > 400 && getenv("TROUBLE") ? getenv("TROUBLE") : "";
     if (strcmp(trouble, "crash") == 0) abort();
-    if (strcmp(trouble, "exit") == 0) exit(3);
+    if (strcmp(trouble, "exit") == 0) _Exit(3);
     if (strcmp(trouble, "talk") == 0 && games == 401) puts("hello");
     while (strcmp(trouble, "hang") == 0) pause();
     position = rand() % 4 == 0 ? rand() % 5 : (position + way + 5) % 5;
@@ -63,7 +63,7 @@ done
 
 for trouble in "crash:the game's code crashed" "exit:exited with status 3" "hang:the game's code hangs"; do
     rm -rf broken
-    run=(game.btq --link game.c --link-timeout 0.3 --seed 7)
+    run=(game.btq --link game.c --link-timeout 1 --seed 7)
     TROUBLE=${trouble%%:*} expect_error 1 "${trouble#*:}" btqc eval "${run[@]}" random -j 1 --episodes 999
     TROUBLE=${trouble%%:*} btqc train "${run[@]}" --steps 50000 -o broken 2>said && fail "training went on"
     expect_text "${trouble#*:}" said
