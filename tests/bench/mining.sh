@@ -49,8 +49,9 @@ if [ -x /usr/bin/time ]; then
 fi
 
 first=$(best_seconds btqc mine "$log" -o first.bt --method motifs --rounds 1 --json)
-jq -r '"first motif: \(.motifs[0].motif)",
-    "first motif: merged after \(.motifs[0].seconds * 100 | round / 100) s by the clock"' said
+jq -r '"first motif: \(.motifs[0].motif)"' said
+# The rest of the run writes the tree and reads it back, which GLAM2 has no part to match.
+found=$(jq --argjson whole "$first" '$whole * .motifs[0].seconds / .seconds' said)
 if command -v glam2 >/dev/null; then
     # GLAM2 reads a character for each action, so it can take 80 at most.
     awk -F, '
@@ -67,8 +68,9 @@ if command -v glam2 >/dev/null; then
         END { print "" >"sequences.fa"; print "?" >"alphabet" }' "$log"
     theirs=$(best_seconds glam2 -r 1 -n 10000 alphabet sequences.fa)
     grep -q '^Score' said || fail "glam2 found nothing"
-    awk -v ours="$first" -v theirs="$theirs" 'BEGIN {
-        printf "first motif, with the tree written: %.2f s; glam2 -r 1 -n 10000: %.2f s; %.1fx\n", ours, theirs, theirs / ours }'
+    awk -v found="$found" -v whole="$first" -v theirs="$theirs" 'BEGIN {
+        printf "glam2 -r 1 -n 10000: %.2f s; first motif: %.2f s, %.1fx; ", theirs, found, theirs / found
+        printf "with the tree written: %.2f s, %.1fx\n", whole, theirs / whole }'
 else
     echo "first motif: $first s (install glam2 to compare)"
 fi
