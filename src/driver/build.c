@@ -124,8 +124,8 @@ bool build_all(const Session *session, const char *spec_path, const BuildRequest
         return true;
     if (cause->code == ERROR_INTERRUPTED)
         return error_set(error, ERROR_INTERRUPTED,
-                         "interrupted; the table is saved in '%s'; to go on, run the same command "
-                         "with --resume",
+                         "interrupted after training; 'btqc synthesize' makes a tree from '%s', "
+                         "and --resume trains it further",
                          training->qtable_path);
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
