@@ -95,10 +95,12 @@ static const char *find_flaw(const Order *order, const Chart *chart, const Draft
     if (audit->lost_count == 0 && (limit == 0 || draft_size(draft) <= limit))
         return NULL;
     if (audit->lost_count == 0)
-        return arena_printf(arena,
-                            "no tree within --max-size %zu was found that reaches the goal from "
-                            "every start; the smallest found that does has size %zu",
-                            limit, draft_size(draft));
+        return arena_printf(
+            arena,
+            "no tree within --max-size %zu was found that reaches the goal from "
+            "every start; the smallest found that does has size %zu%s",
+            limit, draft_size(draft),
+            chart->kind != STARTS_SPEC ? ", and --starts spec asks only for the spec's own" : "");
     g_autofree char *cause = chart_describe_lookalikes(chart);
     return arena_printf(arena, "the best tree found misses the goal from %s of %s starts%s%s",
                         number_grouped(audit->lost_count).text,

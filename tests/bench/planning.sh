@@ -16,7 +16,10 @@ distill() { btqc distill --json -o tree.bt "$@"; }
 row() {
     local seconds
     btqc plan "$2" --max-states 1 >/dev/null 2>&1 || true # builds the simulator
-    seconds=$({ time distill "${@:2}" >result; } 2>&1) || return
+    if ! seconds=$({ time distill "${@:2}" >result; } 2>&1); then
+        grep -o 'no tree within.*' <<<"$seconds" | sed "s/^/$1: /"
+        return
+    fi
     jq -r '[.states, .size, .reached, .solvable,
         if .reached > 0 then .excess * 1e4 | round / 100 else "-" end] | @tsv' result |
         xargs printf "%-34s %9d states  size %4d  arrives %7d of %7d  %7s%% dearer  ${seconds}s\n" "$1"
@@ -24,8 +27,7 @@ row() {
 
 compare() {
     row "$1, evolve" "$2" --method evolve
-    row "$1, at evolve's size" "$2" --max-size "$(jq .size result)" 2>/dev/null ||
-        echo "$1: no memoryless tree of evolve's size always arrives"
+    row "$1, at evolve's size" "$2" --max-size "$(jq .size result)"
     row "$1, default" "$2"
 }
 
@@ -63,7 +65,7 @@ for count in 10 51 102 205 512 922; do
 done
 
 echo "Figure 5: what the most common bigrams cover"
-jq -r '[.sequences[].share] as $shares | (5, 10, 14, 25, ($shares | length)) |
+jq -r '[.sequences[].share] as $shares | (5, 10, 14, ($shares | length)) |
     "  \(.): \($shares[:.] | add * 100 | round)%"' whole
 
 echo "Figure 6: the best distance by generation"
