@@ -14,6 +14,9 @@ typedef struct {
     bool is_aiming;        /* the goal's aim is in force; first the best tree is found without it */
     /* A failure of the judge. Once it is set nothing more is played, and the stages run out. */
     GError *error;
+    /* Of uint64_t: episodes that the best has lost. While there are any, half of a race is on them.
+     */
+    GArray *setbacks;
 } Contest;
 
 /* A draft for every part. Shared by count; only its record ever changes. */

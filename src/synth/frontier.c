@@ -161,8 +161,8 @@ static bool is_ahead(const Frontier *frontier, const Entry *entry, const Entry *
         return shortfall(frontier, entry).mean < shortfall(frontier, other).mean;
     Gap lead = gap_between(frontier, entry, other);
     /* A few wins more or less say less than the margins do. */
-    if (is_rate(frontier) && fabs(lead.mean) <= 1.5 * lead.error)
-        return signal_lead(entry, other) > 0;
+    if (is_rate(frontier))
+        return lead.mean + signal_lead(entry, other) * fmin(50 * lead.error, 2) > 0;
     return lead.mean != 0 ? lead.mean > 0 : entry->candidate->bulk < other->candidate->bulk;
 }
 

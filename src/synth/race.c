@@ -4,7 +4,14 @@
 
 #include <math.h>
 
-enum { HEAT_LIMIT = 3, SURVIVAL_RATIO = 3, TWIN_LIMIT = 2, REMEMBERED_HEATS = 8 };
+enum {
+    HEAT_LIMIT = 3,
+    SURVIVAL_RATIO = 3,
+    TWIN_LIMIT = 2,
+    REMEMBERED_HEATS = 8,
+    SETBACK_LIMIT = 256,
+    SETBACK_BATCH = 128
+};
 
 static const double NEWCOMER_DOUBT = 0.3;
 
@@ -62,22 +69,40 @@ static void rank(Runner *runners, size_t count)
     demote_twins(runners, count, TWIN_LIMIT);
 }
 
+/* The runs of episodes that make up a heat: some setbacks one by one, then fresh episodes. */
+static GArray *plan_legs(Contest *contest, Trial heat)
+{
+    GArray *legs = g_array_new(false, false, sizeof(Trial));
+    const GArray *setbacks = contest->setbacks;
+    uint32_t replays = MIN(setbacks->len, heat.episode_count / 2);
+    uint32_t first = replays > 0 ? btq_random_below(&contest->random, setbacks->len) : 0;
+    for (uint32_t i = 0; i < replays; i++) {
+        uint64_t episode = g_array_index(setbacks, uint64_t, (first + i) % setbacks->len);
+        g_array_append_vals(legs, &(Trial){NULL, episode, 1, heat.shortening, NULL}, 1);
+    }
+    heat.episode_count -= replays;
+    heat.first_episode = contest->next_episode;
+    contest->next_episode += heat.episode_count;
+    return g_array_append_val(legs, heat);
+}
+
 /* Plays the runners. Gives the verdicts that their `latest` point into. */
 static Verdict *run_heat(Contest *contest, Runner *runners, size_t count, Trial heat)
 {
     Verdict *verdicts = g_new(Verdict, count * heat.episode_count + 1);
-    g_autofree Trial *trials = g_new(Trial, count + 1);
-    heat.first_episode = contest->next_episode;
-    contest->next_episode += heat.episode_count;
-    for (size_t i = 0; i < count; i++) {
-        trials[i] = heat;
-        trials[i].drafts = runners[i].candidate->drafts;
-        trials[i].verdicts = verdicts + i * heat.episode_count;
+    g_autoptr(GArray) legs = plan_legs(contest, heat);
+    g_autofree Trial *trials = g_new(Trial, count * legs->len + 1);
+    Verdict *next = verdicts;
+    for (size_t i = 0; i < count * legs->len; i++) {
+        trials[i] = g_array_index(legs, Trial, i % legs->len);
+        trials[i].drafts = runners[i / legs->len].candidate->drafts;
+        trials[i].verdicts = next;
+        next += trials[i].episode_count;
     }
-    contest_play(contest, trials, count);
+    contest_play(contest, trials, count * legs->len);
     for (size_t i = 0; i < count; i++) {
         Runner *runner = &runners[i];
-        runner->latest = trials[i].verdicts;
+        runner->latest = verdicts + i * heat.episode_count;
         for (uint32_t episode = 0; episode < heat.episode_count; episode++) {
             const Verdict *verdict = &runner->latest[episode];
             tally_add(&runner->signal, contest->is_aiming ? verdict->objective : verdict->signal);
@@ -199,4 +224,33 @@ RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size
     for (size_t i = 0; i < count; i++)
         g_ptr_array_add(field, runners[i].candidate);
     return result;
+}
+
+void race_find_setbacks(Contest *contest, const Candidate *candidate, double steps)
+{
+    const Judge *judge = contest->problem->judge;
+    /* Where it can, it plays on only the episodes that are not won early. */
+    int32_t shortening = judge->can_shorten ? 6 : 1;
+    double end = contest->steps + steps;
+    g_array_set_size(contest->setbacks, 0);
+    while (contest->steps < end && contest->setbacks->len < SETBACK_LIMIT &&
+           !contest_is_over(contest)) {
+        Verdict verdicts[SETBACK_BATCH];
+        Trial doubtful[SETBACK_BATCH];
+        Trial batch = {candidate->drafts, contest->next_episode, SETBACK_BATCH, shortening,
+                       verdicts};
+        contest->next_episode += SETBACK_BATCH;
+        contest_play(contest, &batch, 1);
+        size_t count = 0;
+        for (uint32_t i = 0; i < SETBACK_BATCH; i++) {
+            if (verdicts[i].objective == 0)
+                doubtful[count++] =
+                    (Trial){candidate->drafts, batch.first_episode + i, 1, 1, &verdicts[i]};
+        }
+        contest_play(contest, doubtful, shortening > 1 ? count : 0);
+        for (size_t i = 0; i < count; i++) {
+            if (doubtful[i].verdicts->objective == 0)
+                g_array_append_val(contest->setbacks, doubtful[i].first_episode);
+        }
+    }
 }

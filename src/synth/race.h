@@ -15,4 +15,8 @@ typedef struct {
 RaceResult race(Contest *contest, GPtrArray *field, size_t favourite_count, size_t keep,
                 uint32_t episodes);
 
+/* Spends about `steps` in finding episodes that the candidate does not win, and makes them the
+ * contest's setbacks. */
+void race_find_setbacks(Contest *contest, const Candidate *candidate, double steps);
+
 #endif

@@ -23,6 +23,7 @@ static const double LIMITED_SIZE_EFFORT = 4;
 static const double SHORT_RUN = 0.06;
 static const double LONG_RUN = 0.28;
 static const double SCOUTING = 0.3;
+static const double SETBACK_FINDING = 0.08;
 static const double SHRINKING = 0.1;
 static const double FIRST_SETTLING = 0.04;
 static const double LAST_SETTLING = 0.12;
@@ -108,7 +109,14 @@ static Bounds roomy_bounds(const Search *search)
                                        : roomy;
 }
 
-/* Gives whether it clearly gained. */
+static bool wins_nearly_always(const Search *search)
+{
+    return search->problem->judge->is_rate && !search->contest.is_aiming &&
+           frontier_best_objective(search->frontier) >= NEARLY_ALWAYS;
+}
+
+/* Gives whether it clearly gained. Once the best wins nearly always, fresh episodes say little
+ * about its last few losses, so those are sought out and played again. */
 static bool improve(Search *search)
 {
     g_autoptr(Candidate) best = candidate_share(frontier_best(search->frontier));
@@ -116,7 +124,10 @@ static bool improve(Search *search)
         return false;
     show(search, "improving the best");
     g_ptr_array_set_size(search->population, 0);
+    if (wins_nearly_always(search) && !search->problem->goal.is_rough)
+        race_find_setbacks(&search->contest, best, SETBACK_FINDING * search->budget);
     search_run(search, roomy_bounds(search), LONG_RUN, START_CLOSELY);
+    g_array_set_size(search->contest.setbacks, 0);
     return frontier_outclasses(search->frontier, best);
 }
 
@@ -124,7 +135,8 @@ static bool improve(Search *search)
 static void scout(Search *search, double share)
 {
     double end = search->contest.steps + share * search->budget;
-    for (size_t turn = 0; turn < SCOUT_LIMIT && search->contest.steps < end && !is_finished(search);
+    for (size_t turn = 0; turn < SCOUT_LIMIT && search->contest.steps < end &&
+                          !is_finished(search) && !wins_nearly_always(search);
          turn++) {
         Bounds bounds = bounds_by_part(search, turn % 2 == 0 ? 9 : 15);
         start_afresh(search, bounds, turn);
@@ -164,7 +176,7 @@ static void grow(Search *search)
         bool may_gain =
             frontier_outclasses(search->frontier, best) || (is_rate && is_fruitful && round < 2);
         if (!may_gain || is_brief ||
-            (is_rate && frontier_best_objective(search->frontier) >= NEARLY_ALWAYS))
+            (wins_nearly_always(search) && search->contest.steps > search->budget / 2))
             break;
     }
     frontier_settle(search->frontier, FIRST_SETTLING * search->budget);
@@ -240,7 +252,8 @@ GArray *search_by_play(const Problem *problem, GError **error)
     double episode_steps = problem->judge->episode_steps;
     Search search = {
         .contest = {problem, btq_random_start(goal->seed, BTQ_STREAM_SEARCH, 1), 0,
-                    FIRST_RACE_EPISODE, 0, false, NULL},
+                    FIRST_RACE_EPISODE, 0, false, NULL,
+                    g_array_new(false, false, sizeof(uint64_t))},
         .problem = problem,
         .effort = goal_effort(goal) * (goal->max_size > 0 ? LIMITED_SIZE_EFFORT : 1),
         .population = candidates_new(),
@@ -261,6 +274,7 @@ GArray *search_by_play(const Problem *problem, GError **error)
     g_autoptr(GArray) solutions = frontier_solutions(search.frontier);
 
     g_ptr_array_unref(search.population);
+    g_array_unref(search.contest.setbacks);
     breeder_free(search.breeder);
     frontier_free(search.frontier);
     if (search.contest.error == NULL)
