@@ -17,9 +17,11 @@ static void write_observations(Writer *writer, Arena *arena, const Interface *in
     for (int32_t i = 0; i < interface->observation_count; i++) {
         const Observation *observation = &interface->observations[i];
         g_autoptr(GString) members = g_string_new(NULL);
-        for (int32_t member = 0; observation->type == TYPE_ENUM && member < observation->bucket_count; member++)
-            g_string_append_printf(members, "%s%s", member == 0 ? ", members: [" : ", ",
-                                   print_string(arena, observation_bucket_name(observation, member)));
+        for (int32_t member = 0;
+             observation->type == TYPE_ENUM && member < observation->bucket_count; member++)
+            g_string_append_printf(
+                members, "%s%s", member == 0 ? ", members: [" : ", ",
+                print_string(arena, observation_bucket_name(observation, member)));
         print_comment(writer, "//", observation->doc);
         writer_line(writer, "{ name: \"%s\", type: \"%s\"%s%s },", observation->name,
                     print_type(observation->type), members->str, members->len > 0 ? "]" : "");
@@ -42,10 +44,12 @@ static void write_actions(Writer *writer, Arena *arena, const Interface *interfa
 static bool write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, GError **error)
 {
     static const char *const signatures[] = {
-        [SIGNATURE_TEST] = "test",        [SIGNATURE_BUCKET] = "ask",     [SIGNATURE_DECIDE] = "ask",
-        [SIGNATURE_DECIDE_MANY] = "many", [SIGNATURE_TICK] = "tick",      [SIGNATURE_ABORT] = "abort",
-        [SIGNATURE_UPDATE] = "memory",    [SIGNATURE_RECALL] = "memory",  [SIGNATURE_CONSTANT] = "plain",
-        [SIGNATURE_LOOK_UP] = "plain",    [SIGNATURE_ACTION_OF] = "plain", [SIGNATURE_TEXT] = "text",
+        [SIGNATURE_TEST] = "test",       [SIGNATURE_BUCKET] = "ask",
+        [SIGNATURE_DECIDE] = "ask",      [SIGNATURE_DECIDE_MANY] = "many",
+        [SIGNATURE_TICK] = "tick",       [SIGNATURE_ABORT] = "abort",
+        [SIGNATURE_UPDATE] = "memory",   [SIGNATURE_RECALL] = "memory",
+        [SIGNATURE_CONSTANT] = "plain",  [SIGNATURE_LOOK_UP] = "plain",
+        [SIGNATURE_ACTION_OF] = "plain", [SIGNATURE_TEXT] = "text",
         [SIGNATURE_ACTION_TEXT] = "text"};
     const Interface *interface = agent->interface;
     print_comment(writer, "//", interface->doc);
@@ -55,7 +59,8 @@ static bool write_agent(Writer *writer, Arena *arena, const ModuleAgent *agent, 
     write_actions(writer, arena, interface);
     writer_open(writer, "functions: [");
     NameScope names = name_scope_new("JavaScript");
-    for (const Export *export = agent->exports; export < agent->exports + agent->export_count; export++) {
+    for (const Export *export = agent->exports; export < agent->exports + agent->export_count;
+         export ++) {
         const char *name = name_in_camel_case(arena, export_numbered_name(arena, export), false);
         name_scope_add(&names, name, export->origin);
         writer_line(writer, "[\"%s\", \"%s\", \"%s\"],", name, signatures[export->signature],
@@ -80,30 +85,20 @@ static char *loader_text(const EmitJob *job, const Module *module, GError **erro
         is_written = write_agent(&writer, job->arena, &module->agents[i], error);
     writer_close(&writer, "];\n");
     g_autofree char *description = writer_finish(&writer);
-    return is_written ? g_strconcat(description, embedded_pieces[PIECE_WASM_LOADER].text, NULL) : NULL;
-}
-
-/* The user named only the module, and may have a script of their own by the loader's name. */
-static bool may_replace(const char *path, GError **error)
-{
-    size_t length = 0;
-    g_autofree char *old = file_read(path, SOURCE_BYTE_LIMIT, &length, NULL);
-    return !g_file_test(path, G_FILE_TEST_EXISTS) || (old != NULL && g_str_has_prefix(old, MARK)) ||
-           error_set(error, ERROR_INPUT,
-                     "'%s' is where the ES module goes, but btqc did not write it; move it, or give "
-                     "the output another name",
-                     path);
+    return is_written ? g_strconcat(description, embedded_pieces[PIECE_WASM_LOADER].text, NULL)
+                      : NULL;
 }
 
 bool emit_wasm(const EmitJob *job, GError **error)
 {
     const Module *module = module_new(job, error);
     g_autofree char *path = emit_path_beside(job->path, ".mjs");
-    if (module == NULL || !may_replace(path, error))
+    if (module == NULL)
         return false;
     if (strcmp(path, job->path) == 0)
         return error_set(error, ERROR_USAGE,
-                         "'%s' is where the ES module goes; give the output the extension .wasm", path);
+                         "'%s' is where the ES module goes; give the output the extension .wasm",
+                         path);
     g_autofree char *text = loader_text(job, module, error);
     return text != NULL && write_wasm_binary(job, module, error) &&
            file_write(path, text, strlen(text), error);

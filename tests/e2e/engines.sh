@@ -96,7 +96,7 @@ echo 'agent a { action go_home; action goHome; tree main { go_home; } }' >twins.
 expect_error 1 "both are 'Action.GoHome' in C#" btqc compile twins.bt -o twins.cs
 expect_error 2 'such as Game.AI' btqc compile guard.bt -o bad.cs --namespace 'two words'
 echo 'export const mine = 1;' >mine.mjs
-expect_error 1 'btqc did not write it' btqc compile guard.bt -o mine.wasm
+expect_error 1 'written or edited by hand' btqc compile guard.bt -o mine.wasm
 
 btqc compile guard.bt -o web/guard.wasm
 browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome) || {
