@@ -125,23 +125,37 @@ static char *script_of(Xml *xml, const Node *node, const Condition *condition, c
     return script;
 }
 
+/* Import finds a test's source by its script, so where two tests that are worded differently come
+ * to the same script, the later gets parentheses around it. */
+static char *record_test(Xml *xml, const char *script, const char *source)
+{
+    GString *code = g_string_new(script);
+    for (;; g_string_append_c(g_string_prepend_c(code, '('), ')')) {
+        g_autoptr(GString) attributes = g_string_new(NULL);
+        add_attribute(attributes, "agent", xml->interface->name);
+        add_attribute(attributes, "code", code->str);
+        const char *recorded = g_hash_table_lookup(xml->scripts, attributes->str);
+        if (recorded == NULL) {
+            g_hash_table_insert(xml->scripts, g_strdup(attributes->str), g_strdup(source));
+            add_attribute(attributes, "source", source);
+            writer_line(&xml->record, "<test%s/>", attributes->str);
+        }
+        if (recorded == NULL || strcmp(recorded, source) == 0)
+            return g_string_free(code, FALSE);
+    }
+}
+
 /* `passing` holds the attributes by which the parent passes over the element. */
 static void write_test(Xml *xml, const Node *node, const Condition *condition, const char *passing)
 {
     g_autoptr(GString) source = g_string_new(NULL);
     condition_print(source, condition, xml->interface);
     g_autofree char *script = script_of(xml, node, condition, source->str);
+    g_autofree char *code = record_test(xml, script != NULL ? script : "", source->str);
     g_autoptr(GString) attributes = g_string_new(NULL);
     add_attribute(attributes, "name", source->str);
-    add_attribute(attributes, "code", script);
+    add_attribute(attributes, "code", code);
     writer_line(&xml->writer, "<ScriptCondition%s%s/>", attributes->str, passing);
-    g_string_truncate(attributes, 0);
-    add_attribute(attributes, "agent", xml->interface->name);
-    add_attribute(attributes, "code", script);
-    if (!g_hash_table_add(xml->scripts, g_strdup(attributes->str)))
-        return;
-    add_attribute(attributes, "source", source->str);
-    writer_line(&xml->record, "<test%s/>", attributes->str);
 }
 
 static const char *const PASS_IN_SEQUENCE = " _successIf=\"" EXCHANGE_COMMITTED "\"";
@@ -413,7 +427,7 @@ char *export_xml(const TreeFile *file, GString *warnings, GError **error)
     if (first == NULL)
         return NULL;
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) scripts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) scripts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) tree_names = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) traits = g_hash_table_new(NULL, NULL);
     Xml xml = {.objections = {.file = file, .warnings = warnings},
