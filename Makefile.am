@@ -25,7 +25,9 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md LICENSE README.md bootstrap docs .ci .clang-format .clang-tidy \
   runtime/exports.list
-TESTS =
+# The longest test goes first, so that the others run beside it.
+TESTS = tests/e2e/docs.sh
+EXTRA_DIST += tests/e2e/docs.sh
 # The sources of the one Criterion program.
 unit_tests =
 
