@@ -97,7 +97,8 @@ BTQ_APART int32_t btq_ask_tree(BtqGame *game, const BtqLaneSeat *seat, const Btq
         view.inputs[input].integer = seen->inputs[input][lane];
     btq_reseat(game, seat);
     BtqMemo unkept;
-    BtqMemo *memo = seat->memo_stamp == 0 ? &unkept : btq_memo_slot(game, seat->memo_stamp, view.state);
+    BtqMemo *memo =
+        seat->memo_stamp == 0 ? &unkept : btq_memo_slot(game, seat->memo_stamp, view.state);
     btq_memo_fill(game, 0, view, memo);
     return memo->actions[0];
 }
@@ -109,7 +110,8 @@ BTQ_INLINE int32_t btq_lane_choice(BtqGame *game, const BtqLaneSeat *seat, const
     if (seat->choices == NULL) {
         const BtqMemo *memo = btq_memo_slot(game, seat->memo_stamp, state);
         bool is_known = memo->stamp == seat->memo_stamp && memo->state == state;
-        return is_known && seat->memo_stamp != 0 ? memo->actions[0] : btq_ask_tree(game, seat, view, lane);
+        return is_known && seat->memo_stamp != 0 ? memo->actions[0]
+                                                 : btq_ask_tree(game, seat, view, lane);
     }
     int32_t action = seat->choices[state] - 1;
     if (BTQ_RARELY(action < 0 || (BTQ_HAS_REQUIRES && view->available[action][lane] == 0))) {

@@ -218,8 +218,10 @@ static inline float btq_turned_sine(float angle, uint32_t quarters)
 #define BTQ_SMALL_ANGLE 0.3F
 
 /* For a number or a vector. The sine's last term absorbs the next of the series. */
-#define BTQ_SMALL_SINE(angle, square) ((angle) - ((angle) * (square)) * (0.16666649F - (square) * 0.00831538F))
-#define BTQ_SMALL_COSINE(square) (1 - ((square) * 0.5F - ((square) * (square)) * (1.0F / 24 - (square) * (1.0F / 720))))
+#define BTQ_SMALL_SINE(angle, square)                                                              \
+    ((angle) - ((angle) * (square)) * (0.16666649F - (square)*0.00831538F))
+#define BTQ_SMALL_COSINE(square)                                                                   \
+    (1 - ((square)*0.5F - ((square) * (square)) * (1.0F / 24 - (square) * (1.0F / 720))))
 
 static inline float btq_sin(float angle)
 {

@@ -162,8 +162,9 @@ static BtqStatus btq_execute(const int32_t *code, uint32_t *memory, uint32_t *sc
             next += 4;
             break;
         default:
-            btq_store(&machine, next[1],
-                      btq_calculate(next[0], btq_load(&machine, next[2]), btq_load(&machine, next[3])));
+            btq_store(
+                &machine, next[1],
+                btq_calculate(next[0], btq_load(&machine, next[2]), btq_load(&machine, next[3])));
             next += 4;
         }
     }

@@ -33,20 +33,20 @@ typedef struct {
 typedef enum { BTQ_BANK_INPUTS, BTQ_BANK_SCRATCH, BTQ_BANK_MEMORY } BtqBank;
 
 typedef enum {
-    BTQ_FINISH,        /* place: the tick's status */
-    BTQ_JUMP,          /* target */
-    BTQ_JUMP_WITHIN,   /* place, low, high minus low, target */
-    BTQ_JUMP_OUTSIDE,  /* likewise */
-    BTQ_JUMP_BELOW,    /* place, the bits of a float, target */
+    BTQ_FINISH,         /* place: the tick's status */
+    BTQ_JUMP,           /* target */
+    BTQ_JUMP_WITHIN,    /* place, low, high minus low, target */
+    BTQ_JUMP_OUTSIDE,   /* likewise */
+    BTQ_JUMP_BELOW,     /* place, the bits of a float, target */
     BTQ_JUMP_NOT_BELOW, /* likewise */
-    BTQ_RUN,           /* to, action, leaf */
-    BTQ_RUN_OR_FINISH, /* likewise, and the tick ends unless the action fails */
-    BTQ_HALT,          /* place */
-    BTQ_TEST,          /* to, the number of a spec test */
-    BTQ_CALL,          /* to: where the way back is kept; target */
-    BTQ_RETURN,        /* place: the way back */
-    BTQ_SET,           /* to, bits */
-    BTQ_LOOK_UP,       /* to, place: the index; target: the table */
+    BTQ_RUN,            /* to, action, leaf */
+    BTQ_RUN_OR_FINISH,  /* likewise, and the tick ends unless the action fails */
+    BTQ_HALT,           /* place */
+    BTQ_TEST,           /* to, the number of a spec test */
+    BTQ_CALL,           /* to: where the way back is kept; target */
+    BTQ_RETURN,         /* place: the way back */
+    BTQ_SET,            /* to, bits */
+    BTQ_LOOK_UP,        /* to, place: the index; target: the table */
     /* The rest: to, place, place. One that takes one value ignores the second. */
     BTQ_MOVE,
     BTQ_EQUAL,

@@ -85,10 +85,13 @@ static bool read_log(Reading *reading, const char *path, GError **error)
         g_propagate_error(error, problem);
         return false;
     }
-    size_t unmarked = reading->recorder != NULL ? recorder_close_trajectories(reading->recorder, model->ticks) : 0;
+    size_t unmarked = reading->recorder != NULL
+                          ? recorder_close_trajectories(reading->recorder, model->ticks)
+                          : 0;
     if (unmarked > 0)
         session_warn(reading->session,
-                     "in %s the rows of %s of an agent's episodes stop with no outcome, and are taken as cut "
+                     "in %s the rows of %s of an agent's episodes stop with no outcome, and are "
+                     "taken as cut "
                      "short; a misspelled episode or agent does this too",
                      path, number_grouped(unmarked).text);
     return true;

@@ -1,4 +1,5 @@
-/* A probe (tree/lower.h) as a graph of two-way choices, from which forms with no branch are made. */
+/* A probe (tree/lower.h) as a graph of two-way choices, from which forms with no branch are made.
+ */
 #ifndef BTQC_EMIT_CHOICES_H
 #define BTQC_EMIT_CHOICES_H
 

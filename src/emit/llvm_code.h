@@ -30,7 +30,8 @@ typedef struct {
     Generator *generator;
     LLVMValueRef memory, inputs, host;
     LLVMValueRef *columns; /* if not null, the inputs as vectors, and every value is a vector */
-    LLVMValueRef *locals;  /* their values in a routine that is worked in, and else their addresses */
+    LLVMValueRef
+        *locals; /* their values in a routine that is worked in, and else their addresses */
     bool is_worked_in;
     LLVMBasicBlockRef exit;
 } Frame;
@@ -43,7 +44,8 @@ LLVMTypeRef llvm_stored_type(const Generator *generator, TypeKind type);
 /* The address of `base[index]`, in an array of `element`, as a pointer to `as`. */
 LLVMValueRef llvm_address(const Generator *generator, LLVMValueRef base, LLVMTypeRef element,
                           LLVMValueRef index, LLVMTypeRef as);
-LLVMValueRef llvm_field_address(const Generator *generator, LLVMValueRef inputs, int32_t observation);
+LLVMValueRef llvm_field_address(const Generator *generator, LLVMValueRef inputs,
+                                int32_t observation);
 
 LLVMValueRef llvm_int(const Generator *generator, int32_t value);
 LLVMAttributeRef llvm_attribute(const Generator *generator, const char *name);

@@ -7,9 +7,9 @@
 
 /* The result, then the parameters: void, bool, int, pointer or size. */
 static const char *const SHAPES[] = {
-    [SIGNATURE_TEST] = "bp",          [SIGNATURE_BUCKET] = "ip",   [SIGNATURE_DECIDE] = "ip",
-    [SIGNATURE_DECIDE_MANY] = "vpsp", [SIGNATURE_TICK] = "ippp",   [SIGNATURE_ABORT] = "vpp",
-    [SIGNATURE_UPDATE] = "vpi",       [SIGNATURE_RECALL] = "ip",   [SIGNATURE_CONSTANT] = "i",
+    [SIGNATURE_TEST] = "bp",          [SIGNATURE_BUCKET] = "ip",    [SIGNATURE_DECIDE] = "ip",
+    [SIGNATURE_DECIDE_MANY] = "vpsp", [SIGNATURE_TICK] = "ippp",    [SIGNATURE_ABORT] = "vpp",
+    [SIGNATURE_UPDATE] = "vpi",       [SIGNATURE_RECALL] = "ip",    [SIGNATURE_CONSTANT] = "i",
     [SIGNATURE_LOOK_UP] = "ii",       [SIGNATURE_ACTION_OF] = "ii", [SIGNATURE_TEXT] = "pi",
     [SIGNATURE_ACTION_TEXT] = "pi"};
 
@@ -33,7 +33,8 @@ static LLVMValueRef begin_export(const Generator *generator, const Export *expor
         generator, c_symbol(generator->arena, generator->interface, export->name),
         LLVMFunctionType(type_of_letter(generator, shape[0]), parameters, count, false));
     if (shape[0] == 'b')
-        LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex, llvm_attribute(generator, "zeroext"));
+        LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex,
+                                llvm_attribute(generator, "zeroext"));
     if (generator->is_library)
         LLVMSetDLLStorageClass(function, LLVMDLLExportStorageClass);
     return function;
@@ -58,7 +59,8 @@ static void copy_field(const Generator *generator, LLVMValueRef from, LLVMValueR
                    llvm_field_address(generator, inputs, observation));
 }
 
-static LLVMValueRef copy_of_inputs(const Generator *generator, const Routine *routine, LLVMValueRef inputs)
+static LLVMValueRef copy_of_inputs(const Generator *generator, const Routine *routine,
+                                   LLVMValueRef inputs)
 {
     LLVMValueRef seen = new_inputs(generator);
     for (int32_t i = 0; i < generator->interface->observation_count; i++) {
@@ -85,9 +87,11 @@ static void decide_one(const Batch *batch, const Routine *routine, LLVMValueRef 
             copy_field(generator, llvm_address(generator, batch->columns[i], type, index, type),
                        batch->seen, i);
     }
-    LLVMValueRef action = llvm_call(&(Frame){.generator = generator, .inputs = batch->seen}, routine, NULL);
-    LLVMBuildStore(generator->builder, action,
-                   llvm_address(generator, batch->actions, generator->word, index, generator->word));
+    LLVMValueRef action =
+        llvm_call(&(Frame){.generator = generator, .inputs = batch->seen}, routine, NULL);
+    LLVMBuildStore(
+        generator->builder, action,
+        llvm_address(generator, batch->actions, generator->word, index, generator->word));
 }
 
 static void decide_vector(const Batch *batch, const Routine *routine, LLVMValueRef index)
@@ -104,7 +108,8 @@ static void decide_vector(const Batch *batch, const Routine *routine, LLVMValueR
                                     generator->interface->observations[i].name);
         LLVMSetAlignment(columns[i], type == generator->byte ? 1 : 4);
     }
-    LLVMValueRef actions = llvm_call(&(Frame){.generator = generator, .columns = columns}, routine, NULL);
+    LLVMValueRef actions =
+        llvm_call(&(Frame){.generator = generator, .columns = columns}, routine, NULL);
     LLVMValueRef address =
         llvm_address(generator, batch->actions, generator->word, index, LLVMTypeOf(actions));
     LLVMSetAlignment(LLVMBuildStore(generator->builder, actions, address), 4);
@@ -116,7 +121,8 @@ static void write_loop(const Batch *batch, const Routine *routine, unsigned step
     const Generator *generator = batch->generator;
     LLVMBuilderRef builder = generator->builder;
     LLVMValueRef stride = LLVMConstInt(generator->size, step, false);
-    LLVMValueRef end = LLVMBuildAnd(builder, batch->count, LLVMBuildNeg(builder, stride, ""), "end");
+    LLVMValueRef end =
+        LLVMBuildAnd(builder, batch->count, LLVMBuildNeg(builder, stride, ""), "end");
     LLVMBasicBlockRef test = llvm_block(generator, "test");
     LLVMBasicBlockRef body = llvm_block(generator, step == 1 ? "one" : "vector");
     LLVMBasicBlockRef done = llvm_block(generator, "done");
@@ -141,8 +147,9 @@ static void write_decide_many(Generator *generator, const Export *export, LLVMVa
                    .seen = new_inputs(generator)};
     LLVMBuildStore(builder, LLVMConstNull(generator->size), batch.next);
     for (int32_t i = 0; i < generator->interface->observation_count; i++) {
-        LLVMValueRef address = llvm_address(generator, LLVMGetParam(function, 0), generator->pointer,
-                                            llvm_int(generator, i), generator->pointer);
+        LLVMValueRef address =
+            llvm_address(generator, LLVMGetParam(function, 0), generator->pointer,
+                         llvm_int(generator, i), generator->pointer);
         batch.columns[i] = LLVMBuildLoad2(builder, generator->pointer, address, "");
     }
     if (export->wide != NULL && generator->lanes > 0)
@@ -160,14 +167,19 @@ static LLVMValueRef text_at(const Generator *generator, const Export *export, LL
         offsets[i] = (int32_t)texts->len;
         g_string_append_len(texts, export->texts[i], (gssize)strlen(export->texts[i]) + 1);
     }
-    Table table = {.name = "offsets", .type = TYPE_INT, .values = offsets, .count = export->text_count, .high = INT32_MAX};
-    LLVMValueRef address =
-        llvm_address(generator, llvm_table(generator, &table), generator->word, place, generator->word);
+    Table table = {.name = "offsets",
+                   .type = TYPE_INT,
+                   .values = offsets,
+                   .count = export->text_count,
+                   .high = INT32_MAX};
+    LLVMValueRef address = llvm_address(generator, llvm_table(generator, &table), generator->word,
+                                        place, generator->word);
     LLVMValueRef bytes = llvm_constant(
         generator, "texts",
         LLVMConstStringInContext(generator->context, texts->str, (unsigned)texts->len, true));
     return llvm_address(generator, bytes, generator->byte,
-                        LLVMBuildLoad2(generator->builder, generator->word, address, ""), generator->byte);
+                        LLVMBuildLoad2(generator->builder, generator->word, address, ""),
+                        generator->byte);
 }
 
 static void write_export(Generator *generator, const Export *export)
@@ -197,8 +209,8 @@ void llvm_agent(Generator *generator, const ModuleAgent *agent)
     LLVMTypeRef fields[OBSERVATION_LIMIT];
     for (int32_t i = 0; i < agent->interface->observation_count; i++)
         fields[i] = field_type(generator, i);
-    generator->inputs = LLVMStructTypeInContext(generator->context, fields,
-                                                (unsigned)agent->interface->observation_count, false);
+    generator->inputs = LLVMStructTypeInContext(
+        generator->context, fields, (unsigned)agent->interface->observation_count, false);
     size_t table_count = agent->table_count + agent->wide_table_count;
     generator->tables = ARENA_ARRAY(generator->arena, LLVMValueRef, table_count);
     for (size_t i = 0; i < table_count; i++)

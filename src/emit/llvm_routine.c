@@ -14,8 +14,9 @@ static void set_property(const Generator *generator, LLVMValueRef function, cons
                          const char *value)
 {
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(generator->context, name, (unsigned)strlen(name),
-                                                      value, (unsigned)strlen(value)));
+                            LLVMCreateStringAttribute(generator->context, name,
+                                                      (unsigned)strlen(name), value,
+                                                      (unsigned)strlen(value)));
 }
 
 LLVMValueRef llvm_begin_function(const Generator *generator, const char *name, LLVMTypeRef type)
@@ -51,8 +52,8 @@ LLVMValueRef llvm_table(const Generator *generator, const Table *table)
 {
     bool is_float = table->type == TYPE_FLOAT;
     unsigned bits = table_bits(table);
-    LLVMTypeRef type =
-        is_float ? llvm_type(generator, TYPE_FLOAT) : LLVMIntTypeInContext(generator->context, bits);
+    LLVMTypeRef type = is_float ? llvm_type(generator, TYPE_FLOAT)
+                                : LLVMIntTypeInContext(generator->context, bits);
     g_autofree LLVMValueRef *entries = g_new(LLVMValueRef, table->count);
     for (size_t i = 0; i < table->count; i++) {
         BtqValue value = {table->values[i]};
@@ -122,8 +123,9 @@ static void write_store(const Frame *frame, const Routine *routine, const Step *
         LLVMValueRef others =
             LLVMBuildAnd(builder, LLVMBuildLoad2(builder, generator->word, address, ""),
                          llvm_int(generator, (int32_t) ~(slot_mask(slot) << slot->shift)), "");
-        value = LLVMBuildOr(builder, others,
-                            LLVMBuildShl(builder, value, llvm_int(generator, (int32_t)slot->shift), ""), "");
+        value = LLVMBuildOr(
+            builder, others,
+            LLVMBuildShl(builder, value, llvm_int(generator, (int32_t)slot->shift), ""), "");
     }
     LLVMSetVolatile(LLVMBuildStore(builder, value, address), routine->only_clears);
 }
@@ -191,7 +193,8 @@ static void write_steps(const Frame *frame, const Routine *routine, const Steps 
     for (const Step *step = steps->first; step != NULL; step = step->next) {
         switch (step->kind) {
         case STEP_SET_LOCAL:
-            LLVMBuildStore(builder, llvm_term(frame, step->term), frame->locals[step->local->place]);
+            LLVMBuildStore(builder, llvm_term(frame, step->term),
+                           frame->locals[step->local->place]);
             break;
         case STEP_SET_SLOT:
             write_store(frame, routine, step);

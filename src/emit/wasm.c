@@ -9,7 +9,6 @@
 #include "emit/printer.h"
 #include "emit/writers.h"
 
-
 static void write_observations(Writer *writer, Arena *arena, const Interface *interface)
 {
     writer_open(writer, "observations: [");

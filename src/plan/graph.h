@@ -12,8 +12,10 @@ enum { GRAPH_STATE_LIMIT = 1 << 28 };
 /* In place of a state. */
 #define NO_STATE UINT32_MAX
 #define EDGE_UNAVAILABLE UINT32_MAX
-#define EDGE_FAILS (UINT32_MAX - 1) /* and changes nothing, so a tree goes on to its next branch */
-#define EDGE_LOST (UINT32_MAX - 2)  /* it fails half way, or has not been tried */
+#define EDGE_FAILS                                                                                 \
+    (UINT32_MAX - 1)               /* and changes nothing, so a tree goes on to its next branch    \
+                                    */
+#define EDGE_LOST (UINT32_MAX - 2) /* it fails half way, or has not been tried */
 
 /* Added to a state if the action was still running when it got there. */
 #define EDGE_RUNNING (UINT32_C(1) << 30)

@@ -47,8 +47,8 @@ char *graph_explain(const Graph *graph, GPtrArray *named)
     }
     GString *out = g_string_new("nothing achieves ");
     for (uint64_t rest = blamed; rest != 0; rest &= rest - 1) {
-        g_autofree char *words =
-            source_words(graph->domain->spec->model->source, goal.parts[__builtin_ctzll(rest)]->span);
+        g_autofree char *words = source_words(graph->domain->spec->model->source,
+                                              goal.parts[__builtin_ctzll(rest)]->span);
         const char *last_joint = is_clash ? " and " : " or ";
         if (rest != blamed)
             g_string_append(out, (rest & (rest - 1)) != 0 ? ", " : last_joint);

@@ -53,7 +53,8 @@ static StepSlot *find_slot(const Experience *experience, uint32_t hash, const St
         if (slot->place == 0)
             return slot;
         const Step *held = &g_array_index(experience->steps, Step, slot->place - 1);
-        if (step != NULL && slot->hash == hash && held->choice == step->choice && held->next == step->next)
+        if (step != NULL && slot->hash == hash && held->choice == step->choice &&
+            held->next == step->next)
             return slot;
     }
 }

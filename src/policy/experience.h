@@ -29,7 +29,7 @@ typedef struct {
     const Interface *interface;
     int32_t instance; /* or EVERY_INSTANCE */
     GArray *steps;    /* of Step; once finished, sorted by choice and then by next state */
-    StepSlot *slots; /* a hash table of them */
+    StepSlot *slots;  /* a hash table of them */
     size_t slot_count;
     uint64_t rows, episodes;
     double total_reward;
@@ -49,8 +49,8 @@ bool recorder_add(Recorder *recorder, const Interface *interface, int32_t instan
 
 /* Closes the trajectories that have had no outcome, so that their numbers can be used again. Where
  * the play marks no outcomes at all, each is taken to have ended, unless it is as long as a time
- * limit: `tick_limit`, or the greatest length, if several share that. Otherwise they are taken as cut, and
- * this gives their number. */
+ * limit: `tick_limit`, or the greatest length, if several share that. Otherwise they are taken as
+ * cut, and this gives their number. */
 size_t recorder_close_trajectories(Recorder *recorder, int32_t tick_limit);
 
 /* Of Experience, one for each agent and instance, sorted by name and then by that. They are the

@@ -11,8 +11,9 @@
 
 /* In steps worked through: a few seconds. */
 static const double WORK_LIMIT = 1.5e9;
-/* The change in a sweep, beside the largest value. Small problems are solved as far as a float shows,
- * so that equal actions tie; in large ones what is left by then moves all values much alike. */
+/* The change in a sweep, beside the largest value. Small problems are solved as far as a float
+ * shows, so that equal actions tie; in large ones what is left by then moves all values much alike.
+ */
 static const double SETTLED = 1e-9;
 static const double NEARLY_SETTLED = 1e-3;
 static const double PRECISE_WORK = 2e8;

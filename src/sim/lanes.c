@@ -1,4 +1,5 @@
-/* The two functions that runtime/btq_lanes.h needs of a spec: what the lanes observe, and one tick. */
+/* The two functions that runtime/btq_lanes.h needs of a spec: what the lanes observe, and one tick.
+ */
 #include "sim/lanes.h"
 
 #include "sim/world.h"
@@ -70,8 +71,9 @@ static void store_view(Lanes *lanes, const Agent *agent, Writer *ending)
         Code input = lanes_observation(lanes, observation);
         writer_line(ending, "view->inputs[%d] = (BtqInts)%s%s;", index, input.text,
                     observation->type->kind == TYPE_BOOL ? " & 1" : "");
-        state = lanes_define(lanes, state.type, 2, "btq_lanes_add(%s, btq_lanes_multiply(%s, btq_ints(%u)))",
-                             state.text, lanes_bucket(lanes, observation, input).text,
+        state = lanes_define(lanes, state.type, 2,
+                             "btq_lanes_add(%s, btq_lanes_multiply(%s, btq_ints(%u)))", state.text,
+                             lanes_bucket(lanes, observation, input).text,
                              generator_observation(lanes->generator, observation)->stride);
     }
     if (agent->observation_count == 0)
@@ -120,7 +122,9 @@ static void pay_rows(Lanes *lanes, const Agent *agent, const JudgedRow *rows, bo
         const RewardRow *row = &agent->reward_rows[index];
         Mask mask = rows[index].mask;
         if (row->has_status && row->status == STATUS_SUCCESS)
-            mask = mask_without(lanes, mask, mask_or(lanes, lanes->by_status[STATUS_FAILURE], lanes->by_status[STATUS_RUNNING]));
+            mask = mask_without(
+                lanes, mask,
+                mask_or(lanes, lanes->by_status[STATUS_FAILURE], lanes->by_status[STATUS_RUNNING]));
         else if (row->has_status)
             mask = mask_and(lanes, mask, lanes->by_status[row->status]);
         if ((row->actions == NULL) == for_all)
@@ -162,7 +166,8 @@ static void run_calls_together(Lanes *lanes, const Agent *agent, int32_t first, 
             if (action == first)
                 arguments[index] = value;
             else
-                place_write(lanes, place_of(function->parameters[index]->type, arguments[index]), value);
+                place_write(lanes, place_of(function->parameters[index]->type, arguments[index]),
+                            value);
         }
     }
     lanes->mask = mask_and(lanes, acting, together);
@@ -180,14 +185,16 @@ static void pay_costs(Lanes *lanes, const Agent *agent)
             lanes_refuse(lanes);
         lanes->mask = mask_and(lanes, acting, takes(lanes, action));
         Code amount = lanes_scalar(lanes, cost);
-        lanes_reward(lanes, lanes->mask, lanes_define(lanes, amount.type, 1, "-%s", amount.text), cost);
+        lanes_reward(lanes, lanes->mask, lanes_define(lanes, amount.type, 1, "-%s", amount.text),
+                     cost);
     }
     lanes->mask = acting;
 }
 
 static void act(Lanes *lanes, const Agent *agent)
 {
-    Mask acting = lanes->mask = lanes_define(lanes, lanes_type(TYPE_BOOL), 2, "is_live & (action >= 0)").text;
+    Mask acting = lanes->mask =
+        lanes_define(lanes, lanes_type(TYPE_BOOL), 2, "is_live & (action >= 0)").text;
     JudgedRow *rows = ARENA_ARRAY(lanes->arena, JudgedRow, agent->reward_row_count);
     for (size_t index = 0; index < agent->reward_row_count; index++)
         rows[index] = judge_row(lanes, agent, &agent->reward_rows[index]);
@@ -223,14 +230,16 @@ static void store_rewards(Lanes *lanes, Writer *ending)
     Code sum = code_of(lanes_type(TYPE_FLOAT), "btq_floats(0)");
     for (guint index = 0; index < lanes->rewards->len; index++) {
         Code reward = g_array_index(lanes->rewards, Code, index);
-        sum = index == 0 ? reward : lanes_define(lanes, sum.type, 1, "%s + %s", sum.text, reward.text);
+        sum = index == 0 ? reward
+                         : lanes_define(lanes, sum.type, 1, "%s + %s", sum.text, reward.text);
     }
     writer_line(ending, "lanes->reward = %s;", sum.text);
     writer_open(ending, "if (keeps_return) {");
     if (lanes->has_whole_rewards)
         writer_line(ending, "btq_lanes_earn(lanes, %s);", sum.text);
     for (guint index = 0; index < lanes->rewards->len && !lanes->has_whole_rewards; index++)
-        writer_line(ending, "btq_lanes_earn(lanes, %s);", g_array_index(lanes->rewards, Code, index).text);
+        writer_line(ending, "btq_lanes_earn(lanes, %s);",
+                    g_array_index(lanes->rewards, Code, index).text);
     writer_close(ending, "}");
 }
 
@@ -242,7 +251,8 @@ static void store_tick(Lanes *lanes, const Agent *agent, Leaves world, Writer *e
     lanes_run_frame(lanes, &agent->tick, &(Frame){0});
     lanes_run_frame(lanes, &lanes->generator->model->tick, &(Frame){0});
     Mask finished = lanes->mask;
-    lanes->now.text = lanes_define(lanes, lanes->now.type, 1, "lanes->now - %s", mask_code(finished).text).text;
+    lanes->now.text =
+        lanes_define(lanes, lanes->now.type, 1, "lanes->now - %s", mask_code(finished).text).text;
     end_where(lanes, agent->done);
     end_where(lanes, agent->goal);
     writer_line(ending, "uint32_t failed = btq_lanes_bits(%s);", mask_code(lanes->failed).text);
@@ -265,7 +275,8 @@ static void store_tick(Lanes *lanes, const Agent *agent, Leaves world, Writer *e
 }
 
 /* Gives its cost, or more than the most allowed if it was refused. */
-static int write_function(Generator *generator, const WorldLayout *layout, bool is_tick, Writer *out)
+static int write_function(Generator *generator, const WorldLayout *layout, bool is_tick,
+                          Writer *out)
 {
     Lanes lanes = lanes_begin(generator);
     Leaves world = load_world(&lanes, layout);
@@ -273,13 +284,15 @@ static int write_function(Generator *generator, const WorldLayout *layout, bool 
     ending.depth = 1;
     writer_gap(out);
     if (is_tick) {
-        writer_line(out, "/* Gives the lanes that meet a run-time error, and then changes nothing. */");
+        writer_line(out,
+                    "/* Gives the lanes that meet a run-time error, and then changes nothing. */");
         writer_line(out, "BTQ_APART uint32_t spec_lanes_tick(BtqLanes *lanes, BtqInts action, "
                          "BtqInts is_live, bool keeps_return)");
         store_tick(&lanes, generator->model->agents[0], world, &ending);
         generator->can_fail = lanes.by_status[STATUS_FAILURE] != NULL;
     } else {
-        writer_line(out, "BTQ_INLINE BtqInts spec_lanes_observe(const BtqLanes *lanes, BtqLaneView *view)");
+        writer_line(
+            out, "BTQ_INLINE BtqInts spec_lanes_observe(const BtqLanes *lanes, BtqLaneView *view)");
         writer_line(&ending, "(void)lanes;");
         store_view(&lanes, generator->model->agents[0], &ending);
     }
@@ -317,7 +330,8 @@ void generate_lanes(Generator *generator)
         return;
     Writer out = writer_new("    ");
     int32_t leaves = write_leaves(&layout, &out);
-    int cost = write_function(generator, &layout, false, &out) + write_function(generator, &layout, true, &out);
+    int cost = write_function(generator, &layout, false, &out) +
+               write_function(generator, &layout, true, &out);
     g_autofree char *text = writer_finish(&out);
     generator->has_lanes = cost <= MOST_COST;
     if (!generator->has_lanes) {

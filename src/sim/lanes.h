@@ -25,8 +25,8 @@ typedef struct {
     Leaves whole;
     const char *table; /* instead of leaves */
     const Type *type;
-    int32_t first;       /* the first leaf, apart from `shift` */
-    const char *shift;   /* what the indices that differ by lane add to it; may be null */
+    int32_t first;         /* the first leaf, apart from `shift` */
+    const char *shift;     /* what the indices that differ by lane add to it; may be null */
     const int32_t *shifts; /* all that it can be */
     int32_t shift_count;
 } LanePlace;

@@ -69,7 +69,8 @@ static Code convert(Lanes *lanes, Code value, const Type *type)
 {
     if (type->kind == TYPE_FLOAT && value.type->kind != TYPE_FLOAT)
         return lanes_define(lanes, type, 1, "btq_lanes_widen(%s)", as_integer(lanes, value).text);
-    if (type->kind == TYPE_FLOAT || type->kind == TYPE_AGENT || (type->kind == TYPE_BOOL && value.type->kind == TYPE_BOOL))
+    if (type->kind == TYPE_FLOAT || type->kind == TYPE_AGENT ||
+        (type->kind == TYPE_BOOL && value.type->kind == TYPE_BOOL))
         return value;
     value = as_integer(lanes, value);
     if (value.low < type->low)
@@ -89,7 +90,8 @@ static Leaves conversion(Lanes *lanes, const Expression *expression)
     Leaves value = lanes_evaluate(lanes, expression->operands[0]);
     Leaves result = leaves_new(lanes, expression->type);
     for (int32_t leaf = 0; leaf < result.count && !lanes->is_refused; leaf++)
-        result.leaves[leaf] = convert(lanes, value.leaves[leaf], leaf_type(expression->type, leaf, NULL));
+        result.leaves[leaf] =
+            convert(lanes, value.leaves[leaf], leaf_type(expression->type, leaf, NULL));
     return result;
 }
 
@@ -125,7 +127,8 @@ Leaves lanes_call(Lanes *lanes, const Function *function, const Leaves *argument
     Frame frame = {0};
     lanes_run_frame(lanes, &function->body, &frame);
     lanes->target = target;
-    return frame.result.leaves != NULL && !lanes->is_refused ? frame.result : leaves_new(lanes, function->result);
+    return frame.result.leaves != NULL && !lanes->is_refused ? frame.result
+                                                             : leaves_new(lanes, function->result);
 }
 
 static Leaves call(Lanes *lanes, const Expression *expression)
@@ -143,7 +146,9 @@ static Leaves evaluate_where(Lanes *lanes, Mask where, const Expression *express
     Mask before = lanes->mask;
     lanes->mask = mask_and(lanes, before, where);
     Leaves value = lanes_evaluate(lanes, expression);
-    lanes->mask = (expression->effects & EFFECT_ENDS) != 0 ? mask_without(lanes, before, lanes->ended) : before;
+    lanes->mask = (expression->effects & EFFECT_ENDS) != 0
+                      ? mask_without(lanes, before, lanes->ended)
+                      : before;
     return value;
 }
 
@@ -151,7 +156,8 @@ static Leaves conditional(Lanes *lanes, const Expression *expression)
 {
     Mask holds = mask_of(lanes_scalar(lanes, expression->operands[0]));
     Leaves chosen = evaluate_where(lanes, holds, expression->operands[1]);
-    Leaves other = evaluate_where(lanes, mask_without(lanes, ALL_LANES, holds), expression->operands[2]);
+    Leaves other =
+        evaluate_where(lanes, mask_without(lanes, ALL_LANES, holds), expression->operands[2]);
     for (int32_t leaf = 0; leaf < other.count && !lanes->is_refused; leaf++)
         other.leaves[leaf] = lanes_pick(lanes, holds, chosen.leaves[leaf], other.leaves[leaf]);
     return other;
@@ -182,7 +188,8 @@ static Code operation(Lanes *lanes, const Expression *expression)
         return lanes_refuse(lanes);
     Code operands[3];
     for (int32_t index = 0; index < (int32_t)G_N_ELEMENTS(operands); index++)
-        operands[index] = index < expression->operand_count ? values[index].leaves[0] : lanes_integer(lanes, 0);
+        operands[index] =
+            index < expression->operand_count ? values[index].leaves[0] : lanes_integer(lanes, 0);
     if (operation_compares(which)) {
         operands[0] = as_integer(lanes, operands[0]);
         operands[1] = as_integer(lanes, operands[1]);
@@ -202,7 +209,8 @@ static Mask membership(Lanes *lanes, const Expression *expression)
     }
     Code above[] = {as_integer(lanes, values[0].leaves[0]), as_integer(lanes, values[1].leaves[0])};
     Code below[] = {above[0], as_integer(lanes, values[2].leaves[0])};
-    Operation upper = expression->kind == EXPRESSION_IN_RANGE ? OPERATION_LESS_EQUAL : OPERATION_LESS;
+    Operation upper =
+        expression->kind == EXPRESSION_IN_RANGE ? OPERATION_LESS_EQUAL : OPERATION_LESS;
     Mask is_above = mask_of(lanes_operation(lanes, OPERATION_GREATER_EQUAL, boolean, above));
     return mask_and(lanes, is_above, mask_of(lanes_operation(lanes, upper, boolean, below)));
 }

@@ -26,7 +26,8 @@ static Pattern float_pattern(Operation operation)
         [OPERATION_SUBTRACT] = {"", " - ", "", 1},
         [OPERATION_MULTIPLY] = {"", " * ", "", 1},
         [OPERATION_DIVIDE] = {"", " / ", "", 8},
-        [OPERATION_FLOOR_DIVIDE] = {"btq_lanes_map_pair(btq_floor_divide_float, ", ", ", ")", SLOW_COST},
+        [OPERATION_FLOOR_DIVIDE] = {"btq_lanes_map_pair(btq_floor_divide_float, ", ", ", ")",
+                                    SLOW_COST},
         [OPERATION_MODULO] = {"btq_lanes_map_pair(btq_modulo_float, ", ", ", ")", SLOW_COST},
         [OPERATION_NEGATE] = {"-", NULL, "", 1},
         [OPERATION_MIN] = {"btq_lanes_min_float(", ", ", ")", 2},
@@ -48,7 +49,8 @@ static Pattern float_pattern(Operation operation)
     return patterns[operation];
 }
 
-static Code float_operation(Lanes *lanes, Operation operation, const Type *type, const Code *operands)
+static Code float_operation(Lanes *lanes, Operation operation, const Type *type,
+                            const Code *operands)
 {
     if (operation >= OPERATION_DIVIDE && operation <= OPERATION_MODULO)
         lanes_fail_where(lanes, 1, "%s == 0", operands[1].text);
@@ -60,8 +62,8 @@ static Code float_operation(Lanes *lanes, Operation operation, const Type *type,
 static Code checked_call(Lanes *lanes, const char *name, bool may_fail, Code left, Code right)
 {
     if (may_fail)
-        lanes_fail_where(lanes, strcmp(name, "multiply") == 0 ? SLOW_COST / 3 : 4, "btq_lanes_%s_fails(%s, %s)", name, left.text,
-                         right.text);
+        lanes_fail_where(lanes, strcmp(name, "multiply") == 0 ? SLOW_COST / 3 : 4,
+                         "btq_lanes_%s_fails(%s, %s)", name, left.text, right.text);
     return lanes_define(lanes, lanes_type(TYPE_INT), strcmp(name, "div") == 0 ? SLOW_COST : 1,
                         "btq_lanes_%s(%s, %s)", name, left.text, right.text);
 }
@@ -77,7 +79,8 @@ static Code quotient(Lanes *lanes, bool may_fail, Code left, Code right)
 static Code remainder_of(Lanes *lanes, bool may_fail, Code left, Code right)
 {
     if (right.low == right.high && right.low > 0 && (right.low & (right.low - 1)) == 0)
-        return lanes_define(lanes, lanes_type(TYPE_INT), 1, "%s & %d", left.text, (int32_t)right.low - 1);
+        return lanes_define(lanes, lanes_type(TYPE_INT), 1, "%s & %d", left.text,
+                            (int32_t)right.low - 1);
     if (may_fail)
         lanes_fail_where(lanes, 1, "%s == 0", right.text);
     Code whole = checked_call(lanes, "multiply", false, quotient(lanes, false, left, right), right);
@@ -122,14 +125,16 @@ static Code arithmetic(Lanes *lanes, Operation operation, const Type *type, cons
         return float_operation(lanes, operation, type, operands);
     Bounds bounds = operation_bounds(operation, operands, type);
     bool may_fail = bounds.low < INT32_MIN || bounds.high > INT32_MAX;
-    return bounded(lanes, integer_result(lanes, operation, may_fail, operands[0], operands[1]), bounds);
+    return bounded(lanes, integer_result(lanes, operation, may_fail, operands[0], operands[1]),
+                   bounds);
 }
 
 static Code comparison(Lanes *lanes, Operation operation, const Code *operands)
 {
     static const char *const symbols[] = {
-        [OPERATION_EQUAL] = "==",      [OPERATION_NOT_EQUAL] = "!=", [OPERATION_LESS] = "<",
-        [OPERATION_LESS_EQUAL] = "<=", [OPERATION_GREATER] = ">",    [OPERATION_GREATER_EQUAL] = ">="};
+        [OPERATION_EQUAL] = "==",  [OPERATION_NOT_EQUAL] = "!=",
+        [OPERATION_LESS] = "<",    [OPERATION_LESS_EQUAL] = "<=",
+        [OPERATION_GREATER] = ">", [OPERATION_GREATER_EQUAL] = ">="};
     Code left = operands[0];
     Code right = operands[1];
     if (operation == OPERATION_EQUAL && left.type->kind != TYPE_FLOAT) {
@@ -178,8 +183,9 @@ static Code chance(Lanes *lanes, Operation operation, const Type *type, const Co
         return lanes_define(lanes, type, 6, "%s + (%s - %s) * btq_lanes_fraction(%s)", first,
                             operands[1].text, first, roll);
     if (operation == OPERATION_NORMAL)
-        return lanes_define(lanes, type, 2 * SLOW_COST, "%s + %s * btq_lanes_standard_normal(%s, %s)",
-                            first, operands[1].text, roll, lanes_roll(lanes).text);
+        return lanes_define(lanes, type, 2 * SLOW_COST,
+                            "%s + %s * btq_lanes_standard_normal(%s, %s)", first, operands[1].text,
+                            roll, lanes_roll(lanes).text);
     lanes_fail_where(lanes, 1, "btq_lanes_is_nan(%s)", first);
     return lanes_define(lanes, type, 3, "btq_lanes_chance(%s, %s)", roll, first);
 }
@@ -188,7 +194,8 @@ static Code of_handle(Lanes *lanes, Operation operation, Code handle)
 {
     if (handle.low < 0)
         lanes_fail_where(lanes, 1, "%s < 0", handle.text);
-    return lanes_integer(lanes, operation == OPERATION_TEAM ? lanes->generator->model->seats[0].team : 0);
+    return lanes_integer(lanes,
+                         operation == OPERATION_TEAM ? lanes->generator->model->seats[0].team : 0);
 }
 
 Code lanes_operation(Lanes *lanes, Operation operation, const Type *type, const Code *operands)

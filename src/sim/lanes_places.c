@@ -1,5 +1,5 @@
-/* Arrays and structs as rows of leaves. An index that differs by lane picks among the leaves that it
- * could mean, or, in a large constant, looks each lane up in a table. */
+/* Arrays and structs as rows of leaves. An index that differs by lane picks among the leaves that
+ * it could mean, or, in a large constant, looks each lane up in a table. */
 #include <string.h>
 
 #include "sim/lanes.h"
@@ -34,7 +34,8 @@ static int64_t leaves_before(const Type *type, int32_t part)
 
 int64_t leaf_count(const Type *type)
 {
-    return type_is_aggregate(type) ? leaves_before(type, part_count(type)) : type->kind != TYPE_VOID;
+    return type_is_aggregate(type) ? leaves_before(type, part_count(type))
+                                   : type->kind != TYPE_VOID;
 }
 
 /* Which part holds the leaf; `leaf` becomes its number within that part. */
@@ -110,7 +111,8 @@ static const char *constant_table(Lanes *lanes, const Expression *constant, int3
     const char *name = g_hash_table_lookup(generator->lane_tables, constant->value.items);
     if (name != NULL)
         return name;
-    name = generator_new_name(generator, constant->variable ? constant->variable->name : NULL, "leaves");
+    name = generator_new_name(generator, constant->variable ? constant->variable->name : NULL,
+                              "leaves");
     g_hash_table_insert(generator->lane_tables, (void *)constant->value.items, (void *)name);
     GString *text = generator->lanes.text;
     g_string_append_printf(text, "\n__attribute__((unused)) static const int32_t %s[] = {", name);
@@ -136,8 +138,8 @@ static LanePlace constant_place(Lanes *lanes, const Expression *constant)
     }
     Leaves leaves = leaves_new(lanes, type);
     for (int32_t leaf = 0; leaf < leaves.count && !lanes->is_refused; leaf++)
-        leaves.leaves[leaf] =
-            lanes_literal(lanes, leaf_type(type, leaf, NULL), leaf_value(type, constant->value, leaf));
+        leaves.leaves[leaf] = lanes_literal(lanes, leaf_type(type, leaf, NULL),
+                                            leaf_value(type, constant->value, leaf));
     return place_of(type, leaves);
 }
 
@@ -173,12 +175,14 @@ LanePlace place_element(Lanes *lanes, LanePlace array, Code index)
         return place;
     }
     const Type *integer = lanes_type(TYPE_INT);
-    place.shift = stride == 1 ? index.text
-                              : lanes_define(lanes, integer, 1, "btq_lanes_multiply(%s, btq_ints(%d))",
-                                             index.text, stride)
-                                    .text;
+    place.shift = stride == 1
+                      ? index.text
+                      : lanes_define(lanes, integer, 1, "btq_lanes_multiply(%s, btq_ints(%d))",
+                                     index.text, stride)
+                            .text;
     if (array.shift != NULL)
-        place.shift = lanes_define(lanes, integer, 1, "btq_lanes_add(%s, %s)", array.shift, place.shift).text;
+        place.shift =
+            lanes_define(lanes, integer, 1, "btq_lanes_add(%s, %s)", array.shift, place.shift).text;
     if (place.table == NULL)
         widen_shifts(lanes, &place, index, stride);
     return place;
@@ -190,7 +194,8 @@ static LanePlace variable_place(Lanes *lanes, const Expression *expression)
     if (expression->kind == EXPRESSION_AGENT_STATE)
         lanes_check_handle(lanes, expression->operands[0]);
     const LanePlace *place = g_hash_table_lookup(lanes->variables, expression->variable);
-    return place != NULL ? *place : place_of(expression->type, leaves_of(lanes, lanes_refuse(lanes)));
+    return place != NULL ? *place
+                         : place_of(expression->type, leaves_of(lanes, lanes_refuse(lanes)));
 }
 
 LanePlace lanes_place(Lanes *lanes, const Expression *expression)
@@ -219,7 +224,9 @@ static Mask shifted_by(Lanes *lanes, LanePlace place, int32_t number)
 {
     if (place.shift == NULL)
         return ALL_LANES;
-    return lanes_define(lanes, lanes_type(TYPE_BOOL), 1, "%s == %d", place.shift, place.shifts[number]).text;
+    return lanes_define(lanes, lanes_type(TYPE_BOOL), 1, "%s == %d", place.shift,
+                        place.shifts[number])
+        .text;
 }
 
 static Code read_leaf(Lanes *lanes, LanePlace place, int32_t leaf, const Type *type)

@@ -14,7 +14,8 @@ static bool is_small_and_whole(const Expression *source)
         return is_small_and_whole(source->operands[0]);
     if (source->kind != EXPRESSION_CONSTANT)
         return false;
-    float value = source->type->kind == TYPE_FLOAT ? source->value.real : (float)source->value.integer;
+    float value =
+        source->type->kind == TYPE_FLOAT ? source->value.real : (float)source->value.integer;
     return fabsf(value) <= LARGEST_WHOLE_REWARD && floorf(value) == value;
 }
 
@@ -29,7 +30,8 @@ void lanes_reward(Lanes *lanes, Mask mask, Code amount, const Expression *source
         lanes->mask = running;
         lanes->has_whole_rewards = false;
     }
-    Code earned = lanes_define(lanes, amount.type, 1, "(BtqFloats)(%s & (BtqInts)%s)", mask, amount.text);
+    Code earned =
+        lanes_define(lanes, amount.type, 1, "(BtqFloats)(%s & (BtqInts)%s)", mask, amount.text);
     g_array_append_val(lanes->rewards, earned);
 }
 
@@ -60,14 +62,19 @@ static Mask *choice_masks(Lanes *lanes, const Statement *statement)
     for (size_t index = 0; index < count; index++) {
         Code weight = lanes_scalar(lanes, statement->branches[index].test);
         lanes_fail_where(lanes, 1, "~(%s >= 0)", weight.text);
-        sums[index] = index == 0 ? weight : lanes_define(lanes, real, 1, "%s + %s", sums[index - 1].text, weight.text);
+        sums[index] =
+            index == 0 ? weight
+                       : lanes_define(lanes, real, 1, "%s + %s", sums[index - 1].text, weight.text);
     }
     const char *total = sums[count - 1].text;
     lanes_fail_where(lanes, 3, "(%s == 0) | ~btq_lanes_is_finite(%s)", total, total);
-    Code point = lanes_define(lanes, real, 4, "btq_lanes_fraction(%s) * %s", lanes_roll(lanes).text, total);
+    Code point =
+        lanes_define(lanes, real, 4, "btq_lanes_fraction(%s) * %s", lanes_roll(lanes).text, total);
     Mask *masks = ARENA_ARRAY(lanes->arena, Mask, count);
     for (size_t index = 0; index + 1 < count; index++)
-        masks[index] = lanes_define(lanes, lanes_type(TYPE_BOOL), 1, "%s < %s", point.text, sums[index].text).text;
+        masks[index] =
+            lanes_define(lanes, lanes_type(TYPE_BOOL), 1, "%s < %s", point.text, sums[index].text)
+                .text;
     masks[count - 1] = ALL_LANES;
     return masks;
 }
@@ -75,7 +82,8 @@ static Mask *choice_masks(Lanes *lanes, const Statement *statement)
 static void branch(Lanes *lanes, const Statement *statement)
 {
     Mask entered = lanes->mask;
-    const Mask *choices = statement->kind == STATEMENT_CHOOSE ? choice_masks(lanes, statement) : NULL;
+    const Mask *choices =
+        statement->kind == STATEMENT_CHOOSE ? choice_masks(lanes, statement) : NULL;
     bool is_whole = lanes->mask == entered;
     Mask finished = NULL;
     for (size_t index = 0; index < statement->branch_count && lanes->mask != NULL; index++) {
@@ -139,7 +147,8 @@ static void array_loop(Lanes *lanes, const Statement *statement)
     if (statement->value->type->length > MOST_ITERATIONS)
         lanes_refuse(lanes);
     for (int32_t index = 0; index < statement->value->type->length && !lanes->is_refused; index++)
-        iterate(lanes, statement, place_element(lanes, array, lanes_integer(lanes, index)), ALL_LANES);
+        iterate(lanes, statement, place_element(lanes, array, lanes_integer(lanes, index)),
+                ALL_LANES);
 }
 
 static void loop(Lanes *lanes, const Statement *statement)
@@ -225,7 +234,8 @@ static void run_statement(Lanes *lanes, const Statement *statement)
 
 void lanes_run(Lanes *lanes, const Block *block)
 {
-    for (size_t index = 0; index < block->count && lanes->mask != NULL && lanes_spend(lanes); index++)
+    for (size_t index = 0; index < block->count && lanes->mask != NULL && lanes_spend(lanes);
+         index++)
         run_statement(lanes, block->statements[index]);
 }
 
@@ -236,5 +246,6 @@ void lanes_run_frame(Lanes *lanes, const Block *block, Frame *frame)
     lanes->frame = frame;
     lanes_run(lanes, block);
     lanes->frame = outer;
-    lanes->mask = (block->effects & EFFECT_ENDS) != 0 ? mask_without(lanes, entered, lanes->ended) : entered;
+    lanes->mask =
+        (block->effects & EFFECT_ENDS) != 0 ? mask_without(lanes, entered, lanes->ended) : entered;
 }

@@ -169,13 +169,16 @@ static void run_action(Site site, const Term *position, const Term *action, cons
         return;
     }
     build_call(site.at, lane->enter);
-    const Term *is_resumed = term_binary(arena, TERM_EQUAL, term_slot(arena, lane->position), position);
+    const Term *is_resumed =
+        term_binary(arena, TERM_EQUAL, term_slot(arena, lane->position), position);
     build_call(build_if(site.at, term_and(arena, lane_is_busy(site), term_not(arena, is_resumed))),
                lane->halt);
-    build_store(site.at, site.lowering->leaf, term_binary(arena, TERM_ADD, leaf, term_int(arena, 1)));
+    build_store(site.at, site.lowering->leaf,
+                term_binary(arena, TERM_ADD, leaf, term_int(arena, 1)));
     build_set(site.at, site.status, run);
     if (site.lowering->is_for_game)
-        set_status(site_if(site, term_not(arena, term_within(arena, site.status, BTQ_SUCCESS, BTQ_RUNNING))),
+        set_status(site_if(site, term_not(arena, term_within(arena, site.status, BTQ_SUCCESS,
+                                                             BTQ_RUNNING))),
                    BTQ_FAILURE);
     build_store(
         site.at, lane->position,
@@ -254,9 +257,9 @@ static void stop_free_lanes(Site site, const Shape *shape, Lane *lanes)
         Site inner = site_in_lane(site, &lanes[i]);
         const Term *is_unfinished =
             term_within(arena, term_slot(arena, lanes[i].position), FIRST_POSITION, INT32_MAX);
-        Cursor at = build_if(
-            site.at,
-            term_and(arena, is_unfinished, term_not(arena, lane_is_held(inner, shape->children[i]))));
+        Cursor at =
+            build_if(site.at, term_and(arena, is_unfinished,
+                                       term_not(arena, lane_is_held(inner, shape->children[i]))));
         build_call(at, lanes[i].halt);
         build_store(at, lanes[i].position, term_int(arena, AT_FAILURE));
     }
@@ -265,8 +268,8 @@ static void stop_free_lanes(Site site, const Shape *shape, Lane *lanes)
 void lower_parallel(Site site, const Shape *shape)
 {
     Arena *arena = site.arena;
-    Lane *lanes = site.lowering->keeps_memory ? shape->lanes
-                                              : ARENA_ARRAY(arena, Lane, shape->child_count);
+    Lane *lanes =
+        site.lowering->keeps_memory ? shape->lanes : ARENA_ARRAY(arena, Lane, shape->child_count);
     const Term *successes = build_variable(site.at, "successes", term_int(arena, 0));
     const Term *failures = build_variable(site.at, "failures", term_int(arena, 0));
     const Term **holds = ARENA_ARRAY(arena, const Term *, shape->child_count);
@@ -279,13 +282,14 @@ void lower_parallel(Site site, const Shape *shape)
     }
     int32_t needed = shape->node->number;
     const Term *has_won = term_within(arena, successes, needed, INT32_MAX);
-    const Term *is_decided = term_or(
-        arena, has_won,
-        term_within(arena, failures, (int32_t)shape->child_count - needed + 1, INT32_MAX));
-    const Term *is_held =
-        build_let(site.at, "is_committed", term_join(arena, TERM_OR, holds, (int32_t)shape->child_count));
+    const Term *is_decided =
+        term_or(arena, has_won,
+                term_within(arena, failures, (int32_t)shape->child_count - needed + 1, INT32_MAX));
+    const Term *is_held = build_let(site.at, "is_committed",
+                                    term_join(arena, TERM_OR, holds, (int32_t)shape->child_count));
 
-    Branches is_over = build_if_else(site.at, term_and(arena, is_decided, term_not(arena, is_held)));
+    Branches is_over =
+        build_if_else(site.at, term_and(arena, is_decided, term_not(arena, is_held)));
     for (size_t i = 0; i < shape->child_count; i++)
         build_call(is_over.yes, lanes[i].halt);
     build_store(build_if(is_over.yes, lane_is_inside(site, shape)), site.lane->position,

@@ -11,8 +11,9 @@ static const Term *may_enter(Site site, const Shape *shape)
     const Term *test = term_or(site.arena, lane_is_held(site, shape), shape->guard);
     if (shape->kind != NODE_ACTION || !lowering->skips_tried_leaves)
         return test;
-    return term_and(site.arena, test,
-                    term_within(site.arena, term_slot(site.arena, lowering->leaf), INT32_MIN, shape->leaf));
+    return term_and(
+        site.arena, test,
+        term_within(site.arena, term_slot(site.arena, lowering->leaf), INT32_MIN, shape->leaf));
 }
 
 static void report_found(Site site, const Term *found)
@@ -186,9 +187,9 @@ static void lower_attempts(Site site, const Shape *shape, BtqStatus counted)
         return;
     }
     const Slot *slot = site_take_counter(&site, (uint32_t)limit - 1);
-    const Term *count = build_let(
-        site.at, "attempts",
-        term_choose(arena, lane_is_inside(site, shape), term_slot(arena, slot), term_int(arena, 0)));
+    const Term *count = build_let(site.at, "attempts",
+                                  term_choose(arena, lane_is_inside(site, shape),
+                                              term_slot(arena, slot), term_int(arena, 0)));
     lower_node(site, shape->children[0]);
     if (slot != NULL)
         build_store(build_if(site.at, status_is(site, BTQ_RUNNING)), slot, count);
@@ -217,10 +218,10 @@ static void lower_timeout(Site site, const Shape *shape)
 {
     Arena *arena = site.arena;
     const Slot *slot = site_take_timer(&site, (uint32_t)shape->node->number);
-    const Term *left = build_let(site.at, "ticks_left",
-                                 term_choose(arena, lane_is_inside(site, shape),
-                                             term_slot(arena, slot),
-                                             term_int(arena, shape->node->number)));
+    const Term *left =
+        build_let(site.at, "ticks_left",
+                  term_choose(arena, lane_is_inside(site, shape), term_slot(arena, slot),
+                              term_int(arena, shape->node->number)));
     const Term *has_time = term_within(arena, left, 1, INT32_MAX);
     site.at = fail_unless(site, term_or(arena, lane_is_held(site, shape), has_time)).yes;
     lower_node(site, shape->children[0]);

@@ -220,13 +220,13 @@ const Outline *lower_outline(Vocabulary *vocabulary, const Node *root, bool is_s
         .outline = outline, .arena = vocabulary->arena, .is_split = is_split, .is_discrete = true};
     outline->root = expand(&expansion, root, (Lineage){0});
     if (outline->root == NULL) {
-        error_set(error, ERROR_INPUT,
-                  "with each subtree counted wherever it is used, a tree of '%s' passes the limit "
-                  "of %s %s; use its subtrees in fewer places",
-                  vocabulary->interface->name,
-                  number_grouped(expansion.is_too_deep ? EXPANDED_DEPTH_LIMIT : EXPANDED_NODE_LIMIT)
-                      .text,
-                  expansion.is_too_deep ? "levels" : "nodes");
+        error_set(
+            error, ERROR_INPUT,
+            "with each subtree counted wherever it is used, a tree of '%s' passes the limit "
+            "of %s %s; use its subtrees in fewer places",
+            vocabulary->interface->name,
+            number_grouped(expansion.is_too_deep ? EXPANDED_DEPTH_LIMIT : EXPANDED_NODE_LIMIT).text,
+            expansion.is_too_deep ? "levels" : "nodes");
         return NULL;
     }
     outline->is_priority_list = !outline->needs_memory && outline->root->ends_at_action;

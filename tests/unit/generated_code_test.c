@@ -23,27 +23,54 @@ typedef struct {
 
 static Grammar grammar_of(char symbol)
 {
-    static const char *const ints[] = {
-        "a", "b", "n", "r", "3", "-7", "60000", "box.k", "spot.y", "v[1]",
-        "(I + I)", "(I - I)", "(I * I)", "(I div I)", "(I % 5)", "(I div 3)", "(I % I)", "(-(I))",
-        "abs(I)", "min(I, I)", "max(I, I)", "clamp(I, I, 9)", "sign(I)", "(B ? I : I)",
-        "v[I % 4]", "v[clamp(I, 0, 4)]", "floor(F)", "round(F)", "int(F)", "ceil(F)", "int(B)",
-        "sum([I, I, 1, I, 2])", "twice(I)"};
-    static const char *const floats[] = {
-        "x", "0.5", "-2.25", "box.w",
-        "(F + I)", "(F * F)", "(I / 4)", "(F / F)", "(F % 1.5)", "sin(F)", "sqrt(abs(F))",
-        "min(F, F)", "(B ? F : I)", "atan2(F, F)"};
-    static const char *const bools[] = {
-        "(a < b)", "(n != r)",
-        "(I < I)", "(F >= F)", "(B and B)", "(B or B)", "(not B)", "(I in {1, 3, b})",
-        "(I in -3..<b)", "(cell(I, 1) == spot)", "(v != [I, 2, 3, 4])", "(box == Box(I, 0.5))"};
-    static const char *const statements[] = {
-        "n += 1;",
-        "n = I;", "n -= I;", "r = clamp(I, 0, 10);", "r = I % 10;", "x = F;", "v[I % 4] += I;",
-        "box.k = I;", "spot = cell(I, I);", "if B { S } else if B { S } else { S S }",
-        "for i in 0..<clamp(I, 0, 3) { n += v[i]; S }", "for e in v { e += I; if B { break; } }",
-        "if B { let a = I; n = a + 1; }", "while n > 50 and B { n = n div 2; }",
-        "if B { return I; }"};
+    static const char *const ints[] = {"a",         "b",
+                                       "n",         "r",
+                                       "3",         "-7",
+                                       "60000",     "box.k",
+                                       "spot.y",    "v[1]",
+                                       "(I + I)",   "(I - I)",
+                                       "(I * I)",   "(I div I)",
+                                       "(I % 5)",   "(I div 3)",
+                                       "(I % I)",   "(-(I))",
+                                       "abs(I)",    "min(I, I)",
+                                       "max(I, I)", "clamp(I, I, 9)",
+                                       "sign(I)",   "(B ? I : I)",
+                                       "v[I % 4]",  "v[clamp(I, 0, 4)]",
+                                       "floor(F)",  "round(F)",
+                                       "int(F)",    "ceil(F)",
+                                       "int(B)",    "sum([I, I, 1, I, 2])",
+                                       "twice(I)"};
+    static const char *const floats[] = {"x",           "0.5",        "-2.25",        "box.w",
+                                         "(F + I)",     "(F * F)",    "(I / 4)",      "(F / F)",
+                                         "(F % 1.5)",   "sin(F)",     "sqrt(abs(F))", "min(F, F)",
+                                         "(B ? F : I)", "atan2(F, F)"};
+    static const char *const bools[] = {"(a < b)",
+                                        "(n != r)",
+                                        "(I < I)",
+                                        "(F >= F)",
+                                        "(B and B)",
+                                        "(B or B)",
+                                        "(not B)",
+                                        "(I in {1, 3, b})",
+                                        "(I in -3..<b)",
+                                        "(cell(I, 1) == spot)",
+                                        "(v != [I, 2, 3, 4])",
+                                        "(box == Box(I, 0.5))"};
+    static const char *const statements[] = {"n += 1;",
+                                             "n = I;",
+                                             "n -= I;",
+                                             "r = clamp(I, 0, 10);",
+                                             "r = I % 10;",
+                                             "x = F;",
+                                             "v[I % 4] += I;",
+                                             "box.k = I;",
+                                             "spot = cell(I, I);",
+                                             "if B { S } else if B { S } else { S S }",
+                                             "for i in 0..<clamp(I, 0, 3) { n += v[i]; S }",
+                                             "for e in v { e += I; if B { break; } }",
+                                             "if B { let a = I; n = a + 1; }",
+                                             "while n > 50 and B { n = n div 2; }",
+                                             "if B { return I; }"};
     if (symbol == 'I')
         return (Grammar){ints, G_N_ELEMENTS(ints), 10};
     if (symbol == 'F')
@@ -71,11 +98,12 @@ static char *random_function(GRand *random, int number)
 {
     Author author = {random, g_string_new(NULL)};
     g_string_printf(author.text, "fn f%d(a: -20..20, b: int) -> int {\n", number);
-    expand(&author,
-           "var n = b; var r: 0..9 = 4; var x = a / 8; var v = [1, 2, 3, 4]; var box = Box(a, 0.5);\n"
-           "var spot = cell(a, 1);\nS\nS\nS\nreturn (n % 1000 + r + I % 1000 + sum([v[0] % 9, "
-           "v[1] % 9, v[2] % 9, v[3] % 9, 0]));\n}\n",
-           DEPTH);
+    expand(
+        &author,
+        "var n = b; var r: 0..9 = 4; var x = a / 8; var v = [1, 2, 3, 4]; var box = Box(a, 0.5);\n"
+        "var spot = cell(a, 1);\nS\nS\nS\nreturn (n % 1000 + r + I % 1000 + sum([v[0] % 9, "
+        "v[1] % 9, v[2] % 9, v[3] % 9, 0]));\n}\n",
+        DEPTH);
     return g_string_free(author.text, FALSE);
 }
 
