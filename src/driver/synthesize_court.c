@@ -12,7 +12,7 @@ enum { EPISODE_OVERHEAD = 6, LINE_OVERHEAD = 40 };
 /* An episode of more ticks than this is long enough for its start to tell. */
 enum { LONG_EPISODE_TICKS = 3000 };
 
-enum { SHARE_STEPS = 200000 };
+enum { SHARE_STEPS = 200000, WATCHED_BATCH = 256 };
 
 /* Apart from the episodes of races and of the frontier. */
 #define FIRST_WATCHED_EPISODE (UINT64_C(1) << 48)
@@ -98,7 +98,8 @@ double court_signal(const Court *court, const BtqOutcome *outcome)
     double points = (fabs(outcome->score) + fabs(outcome->rival_score)) / scoring->unit;
     double lead =
         ((outcome->score - outcome->rival_score) / scoring->unit - 0.5) / sqrt(points + 4);
-    return 0.15 * outcome->objective + 0.85 * (1 + squash(lead / 2)) / 2 + guide / 8;
+    double comfort = lead > 0 ? lead / sqrt(1.5 + lead * lead) : squash(lead / 2);
+    return 0.15 * outcome->objective + 0.85 * (1 + comfort) / 2 + guide / 8;
 }
 
 static uint64_t trace_of(const BtqOutcome *outcome)
@@ -170,7 +171,7 @@ bool court_watch(Court *court, const BtqPlayer *players, const BtqObserver *obse
 {
     School *school = court->school;
     g_autoptr(Arena) arena = arena_new();
-    BtqOutcome outcomes[256];
+    BtqOutcome outcomes[WATCHED_BATCH];
     double done = 0;
     double episodes = 0;
     do {
@@ -181,7 +182,7 @@ bool court_watch(Court *court, const BtqPlayer *players, const BtqObserver *obse
             .players = seat_players(arena, court, court->watched, players),
             .seed = school->request->goal.seed,
             .first_episode = BTQ_SEARCH_EPISODES + FIRST_WATCHED_EPISODE + school->next_episode,
-            .episode_count = (uint32_t)CLAMP(wanted, 1, G_N_ELEMENTS(outcomes)),
+            .episode_count = (uint32_t)CLAMP(wanted, 1, WATCHED_BATCH),
             .outcomes = outcomes,
             .observer = observer,
         };

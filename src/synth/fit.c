@@ -129,7 +129,7 @@ static double useful_work(double work, const Draft *draft, size_t row_count)
 
 static size_t chain_count(double work)
 {
-    return 2 * (size_t)CLAMP(work / CHAIN_WORK / 2, 1, CHAIN_LIMIT / 2);
+    return 2 * (size_t)CLAMP(work / CHAIN_WORK / 2, 1, CHAIN_LIMIT / 2.0);
 }
 
 /* Half the chains start from nothing: a table that a list of rules would explain can give a greedy

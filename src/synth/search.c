@@ -243,7 +243,9 @@ static void find_smallest(Search *search)
         polish(search);
     }
     show(search, "choosing");
-    frontier_settle(search->frontier, LAST_SETTLING * search->budget);
+    /* It takes many episodes to count rare losses. */
+    frontier_settle(search->frontier,
+                    (wins_nearly_always(search) ? 3 : 1) * LAST_SETTLING * search->budget);
 }
 
 GArray *search_by_play(const Problem *problem, GError **error)
