@@ -145,7 +145,17 @@ static void scout(Search *search, double share)
     }
 }
 
-/* Whether the search beats the tables, so that more of it may pay. */
+/* A longer run from trees of one action, for when no single member's change helps any more. */
+static void start_over(Search *search)
+{
+    show(search, "starting over");
+    g_ptr_array_set_size(search->population, 0);
+    frontier_add_best(search->frontier, bounds_by_part(search, 1), PARENTS, search->population);
+    for (size_t part_size = 9; part_size <= 18; part_size += 3)
+        search_run(search, bounds_by_part(search, part_size), SHORT_RUN, START_ALONE);
+}
+
+/* Whether more search may pay: it has beaten the tables, or most games are still lost. */
 static bool grow_small(Search *search)
 {
     static const size_t PART_SIZES[] = {5, 9, 15};
@@ -154,11 +164,14 @@ static bool grow_small(Search *search)
         search_run(search, bounds_by_part(search, PART_SIZES[i]), SHORT_RUN, START_JOINED);
         show(search, "trying small trees");
     }
-    return frontier_outclasses(search->frontier, seeded) || frontier_is_winless(search->frontier);
+    bool is_losing =
+        search->problem->judge->is_rate && frontier_best_objective(search->frontier) < 0.5;
+    return frontier_outclasses(search->frontier, seeded) ||
+           (is_losing && !search->contest.is_aiming);
 }
 
-/* An easy game gets one round, and a round that clearly gains earns another. So does a game that
- * the search has shown to be winnable, until the best wins nearly always. */
+/* An easy game gets one round, and a round that clearly gains earns another. So does a game of
+ * wins in which more search may pay, until the best wins nearly always. */
 static void grow(Search *search)
 {
     const SynthesisGoal *goal = &search->problem->goal;
@@ -168,13 +181,14 @@ static void grow(Search *search)
         search->budget = fmax(search->budget, FRUITFUL_BUDGET * goal_effort(goal));
     for (int round = 0; round < GROWING_ROUNDS && !is_finished(search); round++) {
         g_autoptr(Candidate) best = candidate_share(frontier_best(search->frontier));
-        if (is_fruitful || goal->max_size > 0)
+        if (round >= 2 && search->problem->judge->is_rate && !wins_nearly_always(search))
+            start_over(search);
+        else if (is_fruitful || goal->max_size > 0)
             scout(search, round == 0 ? SCOUTING : SCOUTING / 2);
         if (improve(search))
             search_imitate(search);
         bool is_rate = search->problem->judge->is_rate;
-        bool may_gain =
-            frontier_outclasses(search->frontier, best) || (is_rate && is_fruitful && round < 2);
+        bool may_gain = frontier_outclasses(search->frontier, best) || (is_rate && is_fruitful);
         if (!may_gain || is_brief ||
             (wins_nearly_always(search) && search->contest.steps > search->budget / 2))
             break;
