@@ -109,7 +109,8 @@ const server = http.createServer((request, response) => {
   response.setHeader("Content-Type", file.endsWith(".mjs") ? "text/javascript" : "text/html");
   response.end(fs.existsSync(file) ? fs.readFileSync(file) : "");
 }).listen(0, "127.0.0.1", () => {
-  const flags = ["--headless", "--no-sandbox", "--disable-gpu", "--user-data-dir=profile", "--dump-dom",
+  const flags = ["--headless", ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
+    "--disable-gpu", "--user-data-dir=profile", "--dump-dom",
     "--virtual-time-budget=20000", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   child_process.execFile(process.argv[1], [...flags, `http://127.0.0.1:${server.address().port}/index.html`],
     { timeout: 120000 }, (_, page) => { console.log(page); process.exit(); });
